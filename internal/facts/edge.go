@@ -1,0 +1,39 @@
+package facts
+
+// EdgeKind says how one definition uses another.
+type EdgeKind uint8
+
+// The kinds that users see, then those that only the graph reads.
+const (
+	Call EdgeKind = iota
+	Dispatch
+	Reference
+	Decorator
+	Inherits
+	Patch
+	Import
+	// Unbound is a call whose target is not known. It has a name and no target.
+	Unbound
+	// Registered puts a definition in a named group of co-dispatched functions.
+	Registered
+	// Exports leads from a module to a definition that it offers under a name.
+	Exports
+)
+
+var edgeKindNames = [...]string{
+	"call", "dispatch", "reference", "decorator", "inherits", "patch", "import", "unbound", "registered", "exports",
+}
+
+func (k EdgeKind) String() string { return edgeKindNames[k] }
+
+// A Key is the hash of a question that one file asks of the others, such as
+// "what is Name in this package?".
+type Key uint64
+
+// An Answer is a Key that a file answers.
+type Answer struct {
+	Key Key
+	// Sum changes whenever something that an asker could have seen changes,
+	// the qualified name of the definition included. Positions are no part of it.
+	Sum uint32
+}

@@ -1,0 +1,51 @@
+// Package resolve turns the facts of many files into edges.
+package resolve
+
+import "github.com/lode/lode/internal/facts"
+
+// A File is a handle on one file of a Universe. Corpus 0 is the repository.
+type File struct{ Corpus, ID int32 }
+
+// A Universe is what the resolver may know. It is safe for concurrent use.
+type Universe interface {
+	// Path is relative to the file's corpus, with "/".
+	Path(File) string
+	// Lang is the name of the file's language.
+	Lang(File) string
+	// Facts decodes the file's facts, without doc comments and signatures, on
+	// every call; the resolver keeps what it needs.
+	Facts(File) *facts.File
+	// Providers lists the files of a corpus that answer key, in path order.
+	Providers(corpus int32, key facts.Key) []File
+	// Package gives the ecosystem of an installed package and the name by which
+	// code imports its root ("github.com/spf13/cobra", "@scope/name"; empty where
+	// paths start at the import root, as in Python). Both are empty for the repository.
+	Package(corpus int32) (ecosystem, importRoot string)
+	// Dependencies lists the installed packages in which code of corpus from
+	// may find the module named spec, as it is written in an import.
+	Dependencies(from int32, ecosystem, spec string) []int32
+}
+
+// A Node is a definition: an index into the Defs of a file.
+type Node struct {
+	File File
+	Def  int32
+}
+
+// An Edge belongs to the file that was resolved, and Line is in that file.
+// From is usually there too; a Dispatch edge belongs to its implementation's file.
+type Edge struct {
+	From, To Node
+	// Name is set for facts.Unbound and facts.Registered, which have no To, and for facts.Exports.
+	Name string
+	Line int32
+	Kind facts.EdgeKind
+}
+
+// Result is the outcome of resolving one file.
+type Result struct {
+	Edges []Edge
+	// Asked holds every key that the edges depend on, directly or through other
+	// files, answered or not. The edges stand until an answer to one of them changes.
+	Asked []facts.Key
+}
