@@ -1,0 +1,25 @@
+#ifndef LODE_ARENA_H
+#define LODE_ARENA_H
+
+#include <stddef.h>
+
+enum { LODE_SIZE_CLASSES = 96 };
+
+// An arena serves every allocation of one parse and is emptied in one step,
+// which saves the walk that would free the tree node by node.
+typedef struct {
+  struct lode_block *used, *spare;
+  char *next, *end;
+  size_t bytes;
+  void *free[LODE_SIZE_CLASSES];
+} lode_arena;
+
+// Routes tree-sitter's allocations through the calling thread's arena, or to
+// libc on a thread that has none.
+void lode_arena_install(void);
+void lode_arena_enter(lode_arena *);
+// Ends the parse. A few blocks are kept for the next one.
+void lode_arena_leave(lode_arena *);
+void lode_arena_destroy(lode_arena *);
+
+#endif
