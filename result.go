@@ -1,0 +1,49 @@
+package lode
+
+// A Result is a piece of source, as [Repo.Context] and [Repo.Show] give it.
+type Result struct {
+	Content string  `json:"content"`
+	Score   float64 `json:"score"`
+	// Source is "repo", or "env" for an installed package.
+	Source   string   `json:"source"`
+	Metadata Metadata `json:"metadata"`
+	// Lines has the line number of each line of Content, and 0 for a line that marks a gap.
+	Lines []int `json:"-"`
+	// GraphFields is nil where they were not asked for.
+	*GraphFields
+	// Explain holds the signals behind Score, on request.
+	Explain []Signal `json:"explain,omitempty"`
+}
+
+// Metadata says which definition a Result shows.
+type Metadata struct {
+	ModName string `json:"mod_name"`
+	Name    string `json:"name"`
+	Kind    string `json:"kind"`
+	// Type is the name of the kind in Python's ast, where it has one.
+	Type      string `json:"type"`
+	Lang      string `json:"lang"`
+	Path      string `json:"path"`
+	Line      int    `json:"lineno"`
+	EndLine   int    `json:"end_lineno"`
+	Signature string `json:"signature,omitempty"`
+	Docstring string `json:"docstring,omitempty"`
+	Package   string `json:"package,omitempty"`
+	Version   string `json:"version,omitempty"`
+}
+
+// GraphFields place a definition in the call graph. They count bound edges only.
+type GraphFields struct {
+	PageRank     float64  `json:"pagerank"`
+	InDegree     int      `json:"in_degree"`
+	OutDegree    int      `json:"out_degree"`
+	Callers      []string `json:"callers"`
+	Callees      []string `json:"callees"`
+	CoDispatched []string `json:"co_dispatched"`
+}
+
+// A Signal is one named contribution to a score.
+type Signal struct {
+	Name  string  `json:"name"`
+	Value float64 `json:"value"`
+}
