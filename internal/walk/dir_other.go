@@ -1,0 +1,42 @@
+//go:build !linux
+
+package walk
+
+import (
+	"io/fs"
+	"os"
+	"path/filepath"
+)
+
+// A dirHandle is a directory that has been listed.
+type dirHandle struct{ abs string }
+
+// open appends the entries of the directory abs to entries, with prefix before each name.
+func (d *dirHandle) open(abs, prefix string, entries []dirent) ([]dirent, error) {
+	d.abs = abs
+	list, err := os.ReadDir(abs)
+	for _, e := range list {
+		k := special
+		switch mode := e.Type(); {
+		case mode.IsRegular():
+			k = regular
+		case mode&fs.ModeSymlink != 0:
+			k = symlink
+		case mode == fs.ModeDir:
+			k = directory
+		}
+		entries = append(entries, dirent{prefix + e.Name(), int32(len(prefix)), k})
+	}
+	return entries, err
+}
+
+// stat asks about the file itself: the times in an NTFS directory lag behind open files.
+func (d *dirHandle) stat(name string) (_ Stat, shared bool, err error) {
+	info, err := os.Lstat(filepath.Join(d.abs, name))
+	if err != nil {
+		return Stat{}, false, err
+	}
+	return statOf(info), false, nil
+}
+
+func (d *dirHandle) close() {}

@@ -1,0 +1,11 @@
+package walk
+
+import (
+	"io/fs"
+	"syscall"
+)
+
+func statOf(info fs.FileInfo) Stat {
+	st := info.Sys().(*syscall.Stat_t)
+	return Stat{st.Size, st.Mtimespec.Nano(), st.Ctimespec.Nano(), st.Ino}
+}
