@@ -9,12 +9,3 @@ type File struct {
 	Partial bool
 	Links
 }
-
-// Links are the facts that only name resolution reads.
-type Links struct{}
-
-// AppendLinks appends the stored form of l to dst.
-func AppendLinks(dst []byte, _ *Links) []byte { return dst }
-
-// DecodeLinks is the inverse of AppendLinks. The result does not alias data.
-func DecodeLinks(_ []byte) (Links, error) { return Links{}, nil }

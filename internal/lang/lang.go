@@ -22,6 +22,9 @@ type Language struct {
 	Prose bool
 	// Version rises whenever Extract gives other facts for the same bytes.
 	Version int
+	// Rules are nil for a language whose files take no part in name resolution,
+	// or only through settings, as manifests do.
+	Rules *Rules
 	// Prepare, if set, gives the text that is indexed and shown in place of the
 	// file's own, line for line: the code of a notebook, for one.
 	Prepare func(src []byte) ([]byte, error)
