@@ -1,0 +1,156 @@
+// Package text turns text into terms, alike for documents and queries.
+package text
+
+import (
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/zeebo/xxh3"
+)
+
+// Version rises whenever the same text gives other terms.
+const Version = 1
+
+// A Term is the hash of a folded, stemmed word.
+type Term uint64
+
+// maxWord drops what no one types: hashes, base64, long numbers.
+const maxWord = 96
+
+// A Tokenizer is ready to use as its zero value, by one goroutine.
+type Tokenizer struct {
+	cache []cached
+	words int
+	buf   []byte
+	whole []byte
+}
+
+type cached struct {
+	word  uint64
+	n     int
+	terms [6]Term
+}
+
+const cacheSize = 1 << 14
+
+// Append appends the terms of src: for an identifier its parts and then, if it
+// has several, the whole; for CJK text each character and each pair.
+func (t *Tokenizer) Append(dst []Term, src []byte) []Term {
+	for i := 0; i < len(src); {
+		if c := src[i]; c < utf8.RuneSelf && !wordByte[c] {
+			i++
+			continue
+		}
+		end := wordEnd(src, i)
+		if end > i {
+			if end-i <= maxWord {
+				dst = t.appendCached(dst, src[i:end])
+			}
+			i = end
+			continue
+		}
+		r, size := utf8.DecodeRune(src[i:])
+		if isCJK(r) {
+			dst = append(dst, Term(xxh3.Hash(src[i:i+size])))
+			if next, n := utf8.DecodeRune(src[i+size:]); isCJK(next) {
+				dst = append(dst, Term(xxh3.Hash(src[i:i+size+n])))
+			}
+		}
+		i += size
+	}
+	return dst
+}
+
+// Terms is Append for a short string.
+func Terms(s string) []Term {
+	var t Tokenizer
+	return t.Append(nil, []byte(s))
+}
+
+var wordByte = func() (table [256]bool) {
+	for c := range utf8.RuneSelf {
+		table[c] = c == '_' || '0' <= c && c <= '9' || 'a' <= c|0x20 && c|0x20 <= 'z'
+	}
+	return table
+}()
+
+func wordEnd(src []byte, i int) int {
+	for i < len(src) {
+		if wordByte[src[i]] {
+			i++
+			continue
+		}
+		if src[i] < utf8.RuneSelf {
+			break
+		}
+		r, size := utf8.DecodeRune(src[i:])
+		if isCJK(r) || !unicode.In(r, unicode.Letter, unicode.Digit, unicode.Mark) {
+			break
+		}
+		i += size
+	}
+	return i
+}
+
+// isCJK holds for scripts that are written without spaces between words.
+func isCJK(r rune) bool {
+	return r >= 0xE00 && (r == 'ー' || unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul, unicode.Thai))
+}
+
+func (t *Tokenizer) appendCached(dst []Term, word []byte) []Term {
+	if t.cache == nil {
+		// A query is over before the cache would pay for itself.
+		if t.words++; t.words < 20_000 {
+			return t.appendWord(dst, word)
+		}
+		t.cache = make([]cached, cacheSize)
+	}
+	hash := xxh3.Hash(word)
+	slot := &t.cache[hash%cacheSize]
+	if slot.word == hash {
+		return append(dst, slot.terms[:slot.n]...)
+	}
+	start := len(dst)
+	dst = t.appendWord(dst, word)
+	if len(dst)-start <= len(slot.terms) {
+		slot.word, slot.n = hash, copy(slot.terms[:], dst[start:])
+	}
+	return dst
+}
+
+// appendWord splits at underscores, digits and changes of case: HTTPServer2 is http, server, 2.
+func (t *Tokenizer) appendWord(dst []Term, word []byte) []Term {
+	t.whole = t.whole[:0]
+	parts, start := 0, 0
+	flush := func() {
+		if len(t.whole) > start {
+			dst = append(dst, t.term(t.whole[start:]))
+			parts, start = parts+1, len(t.whole)
+		}
+	}
+	var prev rune
+	for i := 0; i < len(word); {
+		r, size := utf8.DecodeRune(word[i:])
+		i += size
+		next, _ := utf8.DecodeRune(word[i:])
+		// The last capital of a run starts a word, unless it is a plural: IDs.
+		startsWord := unicode.IsLower(next) && (next != 's' || i+1 < len(word) && word[i+1] >= 'a')
+		if r == '_' || unicode.IsDigit(r) != unicode.IsDigit(prev) || unicode.IsUpper(r) && (!unicode.IsUpper(prev) || startsWord) {
+			flush()
+		}
+		if r != '_' {
+			t.whole = utf8.AppendRune(t.whole, unicode.ToLower(r))
+		}
+		prev = r
+	}
+	flush()
+	if parts > 1 {
+		dst = append(dst, t.term(t.whole))
+	}
+	return dst
+}
+
+func (t *Tokenizer) term(lower []byte) Term {
+	t.buf = append(t.buf[:0], lower...)
+	return Term(xxh3.Hash(stem(t.buf)))
+}

@@ -1,0 +1,39 @@
+package text
+
+import (
+	"slices"
+	"strings"
+	"testing"
+)
+
+func TestQueriesFindText(t *testing.T) {
+	for _, c := range [][2]string{
+		{"checkout", "getCheckoutId"},
+		{"rate_limit", "RateLimit"},
+		{"ratelimit", "RATE_LIMIT"},
+		{"http server", "HTTPServer"},
+		{"ids", "userIDs"},
+		{"retry failed", "retries failing"},
+		{"größe", "maxGröße"},
+		{"数据库", "连接数据库失败"},
+		{"库", "数据库"},
+	} {
+		have := Terms(c[1])
+		for _, term := range Terms(c[0]) {
+			if !slices.Contains(have, term) {
+				t.Errorf("%q does not find %q", c[0], c[1])
+			}
+		}
+	}
+}
+
+func FuzzCacheChangesNothing(f *testing.F) {
+	f.Add("a_b_c_d_e_f_g fooBar fooBar \xff 数据x")
+	var warm Tokenizer
+	warm.Append(nil, []byte(strings.Repeat("word ", 30_000)))
+	f.Fuzz(func(t *testing.T, s string) {
+		if !slices.Equal(warm.Append(nil, []byte(s)), Terms(s)) {
+			t.Errorf("the cache changes the terms of %q", s)
+		}
+	})
+}
