@@ -61,9 +61,6 @@ func (p *Page) Note(format string, args ...any) {
 	p.notes = append(p.notes, Safe(fmt.Sprintf(format, args...)))
 }
 
-// Notes returns the notes so far.
-func (p *Page) Notes() []string { return p.notes }
-
 func (p *Page) add(text string, heading bool) {
 	if len(p.items) == 0 {
 		p.Item("")

@@ -1,0 +1,51 @@
+package ops
+
+import (
+	"fmt"
+
+	"github.com/lode/lode"
+	"github.com/lode/lode/internal/render"
+)
+
+// An Answer is the outcome of an operation, for programs and for readers.
+type Answer struct {
+	// Value is the JSON form.
+	Value any
+	// Text writes the text form.
+	Text func(*render.Page)
+	// Notes qualify both forms: they end the text, and go to stderr beside JSON.
+	Notes []string
+	// Err is a failure that left the rest of the answer standing.
+	Err error
+
+	budget int
+}
+
+// Render returns the text form, within the call's budget.
+func (a Answer) Render(colour bool) string {
+	var p render.Page
+	a.Text(&p)
+	for _, n := range a.Notes {
+		p.Note("%s", n)
+	}
+	return p.Render(render.Style{Budget: a.budget, Colour: colour})
+}
+
+// listed answers with a list of things called noun. It says "20 of 174" if the
+// list was cut, and prints empty, a sentence, in place of a list with no items.
+func listed[T any](l lode.List[T], noun, empty string, text func(*render.Page, []T)) Answer {
+	if l.Items == nil {
+		l.Items = []T{}
+	}
+	a := Answer{Value: l.Items, Text: func(p *render.Page) {
+		if len(l.Items) == 0 {
+			p.Note("%s", empty)
+		} else {
+			text(p, l.Items)
+		}
+	}}
+	if len(l.Items) < l.Total {
+		a.Notes = []string{fmt.Sprintf("%d of %s; --limit 0 lists all.", len(l.Items), render.Count(l.Total, noun))}
+	}
+	return a
+}

@@ -1,0 +1,3 @@
+package ops
+
+func graphOps() []Op { return nil }

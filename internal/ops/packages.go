@@ -1,0 +1,3 @@
+package ops
+
+func packageOps() []Op { return nil }

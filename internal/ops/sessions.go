@@ -1,0 +1,3 @@
+package ops
+
+func sessionOps() []Op { return nil }
