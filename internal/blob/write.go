@@ -79,7 +79,8 @@ func InMemory(format Format, sections ...[]byte) *File {
 	return f
 }
 
-const tempPrefix = ".partial-"
+// TempPrefix starts the name of a file that Sweep may remove.
+const TempPrefix = ".partial-"
 
 // WriteFile puts a blob at path atomically. It does not wait for the disk:
 // checksums reveal a file torn by a power cut.
@@ -90,7 +91,7 @@ func WriteFile(path string, format Format, sections ...[]byte) error {
 
 // WriteNamed is WriteFile for a file in dir that is named after its Sum. It returns the path.
 func WriteNamed(dir string, name func(sum uint64) string, format Format, sections ...[]byte) (string, error) {
-	temp, err := os.CreateTemp(dir, tempPrefix)
+	temp, err := os.CreateTemp(dir, TempPrefix)
 	if err != nil {
 		return "", err
 	}
@@ -114,7 +115,7 @@ func WriteNamed(dir string, name func(sum uint64) string, format Format, section
 func Sweep(dir string, age time.Duration) {
 	entries, _ := os.ReadDir(dir)
 	for _, e := range entries {
-		if !strings.HasPrefix(e.Name(), tempPrefix) {
+		if !strings.HasPrefix(e.Name(), TempPrefix) {
 			continue
 		}
 		if info, err := e.Info(); err == nil && (age == 0 || time.Since(info.ModTime()) > age) {

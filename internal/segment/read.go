@@ -1,6 +1,7 @@
 package segment
 
 import (
+	"encoding/binary"
 	"iter"
 	"strings"
 
@@ -88,10 +89,7 @@ func (s *Segment) Name(d *Def) (name, owner []byte) { return pair(s.names, d.nam
 // Brief returns a definition without its signature and doc comment.
 func (s *Segment) Brief(d *Def) facts.Def {
 	name, owner := s.Name(d)
-	return facts.Def{
-		Name: string(name), Owner: string(owner),
-		Parent: d.Parent, Start: d.Start, Line: d.Line, End: d.End, Kind: d.Kind, Flags: d.Flags,
-	}
+	return d.facts(string(name), string(owner))
 }
 
 // Full returns a definition as it was added.
@@ -169,4 +167,32 @@ func (s *Segment) Vectors(from, to int32) (rows []byte, scales []float32) {
 	dims := int(s.header().Dims)
 	return blob.Section[byte](s.Blob, secVectors).Slice(int(from)*dims, int(to)*dims),
 		blob.Section[float32](s.Blob, secScales).Slice(int(from), int(to))
+}
+
+// BriefDefs is Brief for all of a file's definitions, with one copy of their names.
+func (s *Segment) BriefDefs(file int32) []facts.Def {
+	records := s.Defs(file)
+	if len(records) == 0 {
+		return nil
+	}
+	first, end := int(records[0].nameOff), s.names.Len()
+	if next := int(s.File(file + 1).FirstDef); next < s.defs.Len() {
+		end = int(s.defs.At(next).nameOff)
+	}
+	raw := s.names.Slice(first, end)
+	names, off := string(raw), 0
+	next := func() string {
+		n, width := binary.Uvarint(raw[off:])
+		off += width + int(n)
+		return names[off-int(n) : off]
+	}
+	defs := make([]facts.Def, len(records))
+	for i := range records {
+		defs[i] = records[i].facts(next(), next())
+	}
+	return defs
+}
+
+func (d *Def) facts(name, owner string) facts.Def {
+	return facts.Def{Name: name, Owner: owner, Parent: d.Parent, Start: d.Start, Line: d.Line, End: d.End, Kind: d.Kind, Flags: d.Flags}
 }

@@ -1,0 +1,164 @@
+package corpus
+
+import (
+	"cmp"
+	"iter"
+	"slices"
+
+	"github.com/lode/lode/internal/facts"
+	"github.com/lode/lode/internal/link"
+	"github.com/lode/lode/internal/segment"
+	"github.com/lode/lode/internal/store"
+)
+
+// An Edge is one site: Line is in the file Owner. See resolve.Edge.
+// To is unset for facts.Unbound and facts.Registered.
+type Edge struct {
+	From, To Node
+	Owner    File
+	Name     string
+	Line     int32
+	Kind     facts.EdgeKind
+}
+
+// Bound reports whether the edge is a use of one definition by another.
+func (e Edge) Bound() bool { return link.Bound(e.Kind) }
+
+func targetless(k facts.EdgeKind) bool { return k == facts.Unbound || k == facts.Registered }
+
+// Out returns the edges of every kind that leave a definition, by file and line.
+func (v *View) Out(n Node) []Edge {
+	return v.collect(v.linksOf(n.File.Corpus), (*link.File).Out, v.Record(n).ID, nil)
+}
+
+// In returns the edges that reach a definition, facts.Exports included, by file and line.
+func (v *View) In(n Node) []Edge {
+	return v.collect(v.linksOf(n.File.Corpus), (*link.File).In, v.Record(n).ID, nil)
+}
+
+// Unbound returns the calls of a name whose target is not known, in the
+// repository and, for corpus above 0, in that package.
+func (v *View) Unbound(corpus int32, name string) []Edge {
+	return v.collect(v.linksOf(corpus), (*link.File).In, link.NameID(name), func(owner File, e link.Edge) bool {
+		return e.Kind == facts.Unbound && (owner.Corpus == 0 || owner.Corpus == corpus)
+	})
+}
+
+// Group returns the facts.Registered edges of a corpus that have that name.
+func (v *View) Group(corpus int32, name string) []Edge {
+	return v.collect(v.linksOf(corpus), (*link.File).In, link.NameID(name), func(owner File, e link.Edge) bool {
+		return e.Kind == facts.Registered && owner.Corpus == corpus
+	})
+}
+
+// linksOf returns all that may hold an edge of a node of the corpus. No package knows the repository.
+func (v *View) linksOf(corpus int32) []Links {
+	if corpus == 0 {
+		return v.links
+	}
+	return slices.Concat(v.links, v.Packages.Links())
+}
+
+type listing func(*link.File, segment.NodeID) iter.Seq2[int32, link.Edge]
+
+func (v *View) collect(all []Links, list listing, id segment.NodeID, keep func(File, link.Edge) bool) []Edge {
+	var edges []Edge
+	find := v.finder()
+	for _, links := range all {
+		for number, stored := range list(links.File, id) {
+			owner, live := links.Owner(number)
+			if !live || keep != nil && !keep(owner, stored) {
+				continue
+			}
+			if e, ok := edgeOf(owner, stored, find); ok {
+				edges = append(edges, e)
+			}
+		}
+	}
+	slices.SortStableFunc(edges, func(a, b Edge) int { return cmp.Or(CompareFiles(a.Owner, b.Owner), cmp.Compare(a.Line, b.Line)) })
+	return edges
+}
+
+// finder is Find with a small memory, since neighbouring edges share their ends.
+func (v *View) finder() func(segment.NodeID) (Node, bool) {
+	var recent [64]struct {
+		id   segment.NodeID
+		node Node
+	}
+	return func(id segment.NodeID) (Node, bool) {
+		slot := &recent[id%segment.NodeID(len(recent))]
+		if slot.id == id {
+			return slot.node, true
+		}
+		n, ok := v.Find(id)
+		if ok {
+			slot.id, slot.node = id, n
+		}
+		return n, ok
+	}
+}
+
+func edgeOf(owner File, stored link.Edge, find func(segment.NodeID) (Node, bool)) (e Edge, ok bool) {
+	e = Edge{Owner: owner, Name: stored.Name, Line: stored.Line, Kind: stored.Kind}
+	if e.From, ok = find(stored.From); ok && !targetless(e.Kind) {
+		e.To, ok = find(stored.To)
+	}
+	return e, ok
+}
+
+// Edges yields every edge that the files of a corpus own, by file.
+func (v *View) Edges(corpus int32) iter.Seq[Edge] {
+	return func(yield func(Edge) bool) {
+		find := v.finder()
+		for owner, stored := range v.stored(corpus) {
+			for _, s := range stored {
+				if e, ok := edgeOf(owner, s, find); ok && !yield(e) {
+					return
+				}
+			}
+		}
+	}
+}
+
+func (v *View) stored(corpus int32) iter.Seq2[File, []link.Edge] {
+	return func(yield func(File, []link.Edge) bool) {
+		if corpus == 0 {
+			for f := range v.Files(0, "") {
+				place := v.repo.snapshot.Entry(f.ID).Links
+				if place != store.Nowhere && !yield(f, v.links[place.Part].Edges(place.File)) {
+					return
+				}
+			}
+			return
+		}
+		for _, links := range v.Packages.Links() {
+			for number := range links.Owners() {
+				if f, live := links.Owner(number); live && f.Corpus == corpus && !yield(f, links.Edges(number)) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// Resolve finds the edges that belong to a file, in the form in which they are stored.
+func (v *View) Resolve(f File) link.Set {
+	result := v.resolver().Resolve(f)
+	set := link.Set{Edges: make([]link.Edge, len(result.Edges)), Asked: result.Asked}
+	own := v.Defs(f)
+	id := func(n Node) segment.NodeID {
+		if n.File == f {
+			return own[n.Def].ID
+		}
+		return v.Record(n).ID
+	}
+	for i, e := range result.Edges {
+		set.Edges[i] = link.Edge{From: id(e.From), Name: e.Name, Line: e.Line, Kind: e.Kind}
+		if targetless(e.Kind) {
+			set.Edges[i].To = link.NameID(e.Name)
+		} else {
+			set.Edges[i].To = id(e.To)
+		}
+	}
+	return set
+}
