@@ -48,6 +48,9 @@ func Main(args []string) int {
 		os.Exit(exitInterrupted)
 	})()
 
+	// With a listener, a closed pipe is an error from Write and not the end of the process.
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
+
 	a := &app{console: newConsole()}
 	root := a.commands(args)
 	root.SetArgs(prepare(root, args))
@@ -72,16 +75,22 @@ func Main(args []string) int {
 func (a *app) run(ctx context.Context, op ops.Op, given map[string]any) (err error) {
 	a.started = true
 	defer ops.Recover(&err)
+	return a.withRepo(func(repo *lode.Repo) error {
+		answer, err := op.Call(lode.WithObserver(ctx, a.console.observer()), repo, given)
+		if err != nil {
+			return err
+		}
+		return a.print(answer)
+	})
+}
+
+func (a *app) withRepo(use func(*lode.Repo) error) error {
 	repo, err := lode.Open(a.root, a.options)
 	if err != nil {
 		return err
 	}
 	defer func() { _ = repo.Close() }()
-	answer, err := op.Call(lode.WithObserver(ctx, a.console.observer()), repo, given)
-	if err != nil {
-		return err
-	}
-	return a.print(answer)
+	return use(repo)
 }
 
 func (a *app) print(answer ops.Answer) error {

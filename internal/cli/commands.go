@@ -58,6 +58,7 @@ func (a *app) commands(args []string) *cobra.Command {
 			}
 		}
 	}
+	root.AddCommand(a.servers()...)
 	root.AddCommand(a.versionCommand())
 	root.InitDefaultHelpCmd()
 	root.InitDefaultCompletionCmd()

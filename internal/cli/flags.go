@@ -71,8 +71,12 @@ func flagLike(arg string) bool {
 func isLetter(r rune) bool { return r|0x20 >= 'a' && r|0x20 <= 'z' }
 
 func normalise(_ *pflag.FlagSet, name string) pflag.NormalizedName {
-	if name = strings.ReplaceAll(name, "_", "-"); name == "as-json" {
+	// The other spellings are kosha's.
+	switch name = strings.ReplaceAll(name, "_", "-"); name {
+	case "as-json":
 		name = "json"
+	case "dir":
+		name = "root"
 	}
 	return pflag.NormalizedName(name)
 }
