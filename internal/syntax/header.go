@@ -168,3 +168,8 @@ func Dedent(text string) string {
 	}
 	return strings.TrimSpace(b.String())
 }
+
+// Lines counts the lines of src. A final newline starts no further line.
+func Lines(src []byte) int32 {
+	return int32(bytes.Count(bytes.TrimSuffix(src, []byte("\n")), []byte("\n")) + 1)
+}

@@ -3,6 +3,7 @@ package syntax
 import (
 	"iter"
 	"strings"
+	"unsafe"
 )
 
 // A Node is a small comparable handle. Every method is safe on an absent node
@@ -83,6 +84,12 @@ func (n Node) Bytes() []byte {
 
 // Text is a copy of the node's source.
 func (n Node) Text() string { return string(n.Bytes()) }
+
+// View is Text without the copy, for a string that does not outlive the source.
+func (n Node) View() string {
+	b := n.Bytes()
+	return unsafe.String(unsafe.SliceData(b), len(b))
+}
 
 // Is reports whether the node's source is text.
 func (n Node) Is(text string) bool { return string(n.Bytes()) == text }
