@@ -60,7 +60,7 @@ func maskKey(body []byte) int {
 		case string(run) == "END":
 			blank(short)
 			return i
-		case len(run) > 1 && short == nil:
+		case len(run) > 1 && short == nil && end > 0:
 			short = run
 		}
 	}
