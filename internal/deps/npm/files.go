@@ -1,0 +1,292 @@
+package npm
+
+import (
+	"cmp"
+	"encoding/json"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/lode/lode/internal/deps"
+)
+
+// A form is one file that holds a module. A published package often has each
+// module five times: as source, as declarations, and built for several loaders.
+type form struct {
+	file string
+	// build is the leading folders that name a build, as "dist/esm/".
+	build string
+	// module is the rest, without the marks of a format.
+	module string
+	kind   int
+}
+
+// The kinds of form, best first.
+const (
+	typescript = iota
+	declarations
+	javascript
+	bundle
+)
+
+func isBuildFolder(name string) bool {
+	for word := range strings.FieldsFuncSeq(name, func(c rune) bool { return c == '-' || c == '_' || c == '.' }) {
+		switch strings.TrimRight(word, "0123456789") {
+		case "src", "source", "lib", "dist", "distribution", "build", "out", "es", "esm", "fesm", "esnext", "cjs", "mjs", "commonjs",
+			"module", "types", "typings", "dts", "ts", "", "umd", "amd", "iife", "system", "bundle", "bundles", "legacy", "modern":
+		default:
+			return false
+		}
+	}
+	return true
+}
+
+func isBundleMark(word string) bool {
+	switch word {
+	case "min", "umd", "amd", "iife", "system", "bundle", "bundles", "global", "production", "prod", "profiling":
+		return true
+	}
+	return false
+}
+
+func isFormatMark(word string) bool {
+	switch word {
+	case "development", "dev", "esm-browser", "esm-bundler", "esm", "es", "es5", "es6", "cjs", "mjs", "modern", "legacy":
+		return true
+	}
+	return false
+}
+
+// formOf classifies a file; ok is false for one that holds no module.
+func formOf(file string) (f form, ok bool) {
+	f.file = file
+	ext := path.Ext(file)
+	stem := strings.TrimSuffix(file, ext)
+	switch ext {
+	case ".ts", ".tsx", ".mts", ".cts":
+		if stem, ok = strings.CutSuffix(stem, ".d"); ok {
+			f.kind = declarations
+		}
+	case ".js", ".jsx", ".mjs", ".cjs", ".vue", ".svelte":
+		f.kind = javascript
+	default:
+		return f, false
+	}
+	for {
+		dir, rest, nested := strings.Cut(stem, "/")
+		// "types" within the source is a module, not a build.
+		if !nested || !isBuildFolder(dir) || strings.HasSuffix(f.build, "src/") {
+			break
+		}
+		if f.build, stem = f.build+dir+"/", rest; f.kind == javascript && isBundleMark(dir) {
+			f.kind = bundle
+		}
+	}
+	for {
+		switch mark := strings.TrimPrefix(path.Ext(stem), "."); {
+		case mark == "test", mark == "spec", mark == "test-d", mark == "stories":
+			return f, false
+		case isBundleMark(mark) && f.kind >= javascript:
+			f.kind = bundle
+		case !isFormatMark(mark):
+			f.module = stem
+			return f, true
+		}
+		stem = strings.TrimSuffix(stem, path.Ext(stem))
+	}
+}
+
+// id is equal for the forms of one module.
+func (f form) id() string {
+	if f.build == "" && f.module == "index" {
+		return "." // usually a stub that passes on a build's index
+	}
+	return f.module
+}
+
+func (f form) isBuilt() bool {
+	return strings.HasPrefix(f.build, "dist") || strings.HasPrefix(f.build, "build")
+}
+
+// entries maps each subpath of a manifest to the files named for it, under any condition.
+func entries(doc gjson.Result) map[string][]string {
+	named := map[string][]string{}
+	var collect func(subpath string, v gjson.Result)
+	collect = func(subpath string, v gjson.Result) {
+		if v.Type == gjson.String {
+			named[subpath] = append(named[subpath], path.Clean(v.Str))
+		} else if v.IsObject() || v.IsArray() {
+			for key, inner := range v.ForEach {
+				if strings.HasPrefix(key.Str, ".") {
+					collect(key.Str, inner)
+				} else {
+					collect(subpath, inner)
+				}
+			}
+		}
+	}
+	collect(".", doc.Get("exports"))
+	for _, field := range []string{"types", "typings", "main", "module"} {
+		collect(".", doc.Get(field))
+	}
+	named["."] = append(named["."], "index")
+	return named
+}
+
+// A choice is the one form that is indexed of each module.
+type choice struct {
+	// byFile holds every form under its path, with and without the extension.
+	byFile map[string]form
+	best   map[string]form
+	forms  []form
+}
+
+func choose(paths []string, mains []string) *choice {
+	c := &choice{byFile: map[string]form{}, best: map[string]form{}}
+	for _, file := range paths {
+		if f, ok := formOf(file); ok {
+			c.forms = append(c.forms, f)
+			c.byFile[file] = f
+			if old, taken := c.byFile[bare(file)]; !taken || f.kind < old.kind {
+				c.byFile[bare(file)] = f
+			}
+		}
+	}
+	// Builds that the manifest names go first, so that relative imports stay within one.
+	builds := []string{"src/"}
+	for _, main := range mains {
+		if f, ok := c.named(main); ok {
+			builds = append(builds, f.build)
+		}
+	}
+	order := func(f form) int {
+		if at := slices.Index(builds, f.build); at >= 0 {
+			return at
+		}
+		return len(builds)
+	}
+	for _, f := range c.forms {
+		old, taken := c.best[f.id()]
+		if !taken || cmp.Or(cmp.Compare(f.kind, old.kind), cmp.Compare(order(f), order(old)),
+			cmp.Compare(extensionRank(f.file), extensionRank(old.file)), cmp.Compare(len(f.file), len(old.file))) < 0 {
+			c.best[f.id()] = f
+		}
+	}
+	// What is left of the built code, where the source or the declarations are
+	// at hand, is the same modules bundled into chunks under other names.
+	var source, typed, plain bool
+	for _, f := range c.best {
+		source = source || f.kind != declarations && (f.build == "src/" || f.build == "source/" || f.build == "lib/")
+		typed = typed || f.kind <= declarations && f.isBuilt()
+		plain = plain || f.kind != bundle
+	}
+	entry, _ := c.entry(mains)
+	for id, f := range c.best {
+		if f.file != entry && (f.kind == bundle && plain || f.kind == javascript && f.isBuilt() && (source || typed)) {
+			delete(c.best, id)
+		}
+	}
+	return c
+}
+
+func extensionRank(file string) int {
+	return slices.Index([]string{".mts", ".mjs", ".cts", ".cjs"}, path.Ext(file))
+}
+
+// bare is a path as an import spells it.
+func bare(file string) string {
+	return strings.TrimSuffix(strings.TrimSuffix(file, path.Ext(file)), ".d")
+}
+
+func (c *choice) named(target string) (form, bool) {
+	for _, name := range []string{target, bare(target), target + "/index"} {
+		if f, ok := c.byFile[name]; ok {
+			return f, true
+		}
+	}
+	return form{}, false
+}
+
+// entry returns the best indexed file among those that stand for the targets.
+func (c *choice) entry(targets []string) (string, bool) {
+	best := form{kind: bundle + 1}
+	for _, target := range targets {
+		if f, ok := c.named(target); ok {
+			if f, ok = c.best[f.id()]; ok && f.kind < best.kind {
+				best = f
+			}
+		}
+	}
+	return best.file, best.file != ""
+}
+
+// exports maps what users import to the files that are indexed.
+func (c *choice) exports(named map[string][]string) map[string]string {
+	targets := map[string][]string{}
+	for subpath, patterns := range named {
+		if !strings.Contains(subpath, "*") {
+			targets[subpath] = patterns
+			continue
+		}
+		for _, pattern := range patterns {
+			before, after, wild := strings.Cut(pattern, "*")
+			for _, f := range c.forms {
+				middle, starts := strings.CutPrefix(f.file, before)
+				if middle, ends := strings.CutSuffix(middle, after); wild && starts && ends {
+					if key := strings.Replace(subpath, "*", middle, 1); named[key] == nil {
+						targets[key] = append(targets[key], f.file)
+					}
+				}
+			}
+		}
+	}
+	exports := map[string]string{"./*": "./*"}
+	for _, f := range c.forms {
+		// A deep import may name a form that is not indexed.
+		if best, ok := c.best[f.id()]; ok && bare(best.file) != bare(f.file) && len(named) == 1 {
+			exports["./"+strings.TrimSuffix(bare(f.file), "/index")] = "./" + best.file
+		}
+	}
+	for subpath, files := range targets {
+		if file, ok := c.entry(files); ok {
+			exports[subpath] = "./" + file
+		}
+	}
+	return exports
+}
+
+func files(p *deps.Package) ([]deps.File, error) {
+	all, err := deps.Walk(p.Root, func(dir string) bool {
+		switch dir {
+		case "test", "tests", "example", "examples", "docs", "benchmark", "benchmarks", "coverage":
+			return false
+		}
+		name := path.Base(dir)
+		return name != "node_modules" && name != "__tests__" && name != "__mocks__" && (name != "tests" || !strings.HasPrefix(dir, "src/"))
+	}, func(string) bool { return true })
+	if err != nil {
+		return nil, err
+	}
+	var found []deps.File
+	paths := make([]string, len(all))
+	for i, f := range all {
+		if paths[i] = f.Path; deps.IsReadme(f.Path) {
+			found = append(found, f)
+		}
+	}
+	text, _ := deps.ReadText(filepath.Join(p.Root, "package.json"))
+	doc, _ := parseManifest(text) // discovery has named a broken one
+	named := entries(doc)
+	c := choose(paths, named["."])
+	for _, f := range c.best {
+		found = append(found, deps.File{Path: f.file})
+	}
+	if text == nil {
+		return found, nil
+	}
+	manifest, err := json.Marshal(map[string]any{"name": p.Name, "exports": c.exports(named)})
+	return append(found, deps.File{Path: "package.json", Extract: manifest}), err
+}

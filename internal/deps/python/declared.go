@@ -1,0 +1,193 @@
+package python
+
+import (
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/pelletier/go-toml/v2"
+
+	"github.com/lode/lode/internal/deps"
+)
+
+// A requirement is optional where an extra, a group or a marker decides whether it is installed.
+type requirement struct {
+	name     string
+	optional bool
+	// extra is set where only an extra of the requiring package asks for it.
+	extra bool
+}
+
+// parseRequirement reads the name of a PEP 508 line; ok is false for a path, a URL or an option.
+func parseRequirement(line string) (r requirement, ok bool) {
+	line = strings.TrimSpace(line)
+	end := strings.IndexFunc(line, func(c rune) bool { return !isAlnum(c) && c != '-' && c != '_' && c != '.' })
+	if end < 0 {
+		end = len(line)
+	}
+	name, rest := line[:end], strings.TrimSpace(line[end:])
+	if name == "" || !isAlnum(rune(name[0])) || rest != "" && !strings.ContainsRune("[(<>=!~;@,-", rune(rest[0])) ||
+		strings.HasSuffix(name, ".whl") || strings.HasSuffix(name, ".tar.gz") {
+		return r, false
+	}
+	_, marker, marked := strings.Cut(rest, ";")
+	return requirement{name: name, optional: marked, extra: strings.Contains(marker, "extra")}, true
+}
+
+func isAlnum(c rune) bool {
+	return c >= 'a' && c <= 'z' || c >= 'A' && c <= 'Z' || c >= '0' && c <= '9'
+}
+
+func (p *project) require(line string, optional bool) {
+	if r, ok := parseRequirement(line); ok {
+		r.optional = r.optional || optional
+		p.requires = append(p.requires, r)
+	}
+}
+
+func (p *project) read(s *deps.Scan, file string) {
+	var err error
+	switch filepath.Base(file) {
+	case "pyproject.toml", "Pipfile":
+		err = p.readTOML(s.Read(file))
+	case "setup.cfg":
+		p.readSetupCfg(string(s.Read(file)))
+	case "setup.py":
+		p.readSetupPy(string(s.Read(file)))
+	default:
+		seen := map[string]bool{}
+		var include func(file string)
+		include = func(file string) {
+			if !seen[file] {
+				seen[file] = true
+				for _, other := range p.readRequirements(string(s.Read(file))) {
+					include(deps.From(filepath.Dir(file), other))
+				}
+			}
+		}
+		include(file)
+	}
+	if err != nil {
+		s.Complain(file, err.Error())
+	}
+}
+
+// readRequirements reads pip's format and returns the files that it includes.
+func (p *project) readRequirements(text string) (includes []string) {
+	for line := range strings.Lines(strings.ReplaceAll(text, "\\\n", " ")) {
+		line = strings.TrimSpace(strings.ReplaceAll(line, "\t", " "))
+		line, _, _ = strings.Cut(line, " #")
+		if _, egg, ok := strings.Cut(line, "#egg="); ok && line[0] != '#' {
+			line, _, _ = strings.Cut(egg, "&")
+		}
+		if file, ok := strings.CutPrefix(strings.Replace(line, "--requirement", "-r", 1), "-r"); ok {
+			includes = append(includes, strings.Trim(file, " ="))
+		}
+		p.require(line, false)
+	}
+	return includes
+}
+
+func (p *project) readTOML(text []byte) error {
+	var doc map[string]any
+	if err := toml.Unmarshal(text, &doc); err != nil {
+		return err
+	}
+	poetry := table(doc, "tool", "poetry")
+	p.poetry = p.poetry || poetry != nil
+	for _, t := range []map[string]any{poetry, table(doc, "project")} {
+		if name, ok := t["name"].(string); ok {
+			p.name = name
+		}
+	}
+	p.requireAll(table(doc, "project")["dependencies"], false)
+	p.requireAll(table(doc, "tool", "uv")["dev-dependencies"], true)
+	for _, groups := range []map[string]any{
+		table(doc, "project", "optional-dependencies"), table(doc, "dependency-groups"), table(doc, "tool", "pdm", "dev-dependencies"),
+	} {
+		for _, group := range slices.Sorted(maps.Keys(groups)) {
+			p.requireAll(groups[group], true)
+		}
+	}
+	p.requireAll(poetry["dependencies"], false)
+	p.requireAll(poetry["dev-dependencies"], true)
+	for _, group := range slices.Sorted(maps.Keys(table(poetry, "group"))) {
+		p.requireAll(table(poetry, "group", group)["dependencies"], true)
+	}
+	p.requireAll(doc["packages"], false) // Pipfile
+	p.requireAll(doc["dev-packages"], true)
+	return nil
+}
+
+// requireAll takes a list of PEP 508 lines, or a table keyed by name as Poetry has it.
+func (p *project) requireAll(value any, optional bool) {
+	switch v := value.(type) {
+	case []any:
+		for _, item := range v {
+			if line, ok := item.(string); ok {
+				p.require(line, optional)
+			}
+		}
+	case map[string]any:
+		for _, name := range slices.Sorted(maps.Keys(v)) {
+			if spec := table(v, name); name != "python" {
+				p.require(name, optional || spec["optional"] == true || spec["markers"] != nil || spec["python"] != nil)
+			}
+		}
+	}
+}
+
+func table(t map[string]any, keys ...string) map[string]any {
+	for _, key := range keys {
+		t, _ = t[key].(map[string]any)
+	}
+	return t
+}
+
+func (p *project) readSetupCfg(text string) {
+	var section, key string
+	for line := range strings.Lines(text) {
+		value, _, _ := strings.Cut(strings.TrimSpace(line), " #")
+		switch {
+		case value == "" || value[0] == '#' || value[0] == ';':
+			continue
+		case line[0] == '[':
+			section, key = strings.Trim(value, "[]"), ""
+			continue
+		case line[0] != ' ' && line[0] != '\t':
+			cut := strings.IndexAny(value, "=:")
+			if cut < 0 {
+				continue
+			}
+			key, value = strings.TrimSpace(value[:cut]), strings.TrimSpace(value[cut+1:])
+		}
+		switch {
+		case section == "metadata" && key == "name":
+			p.name = value
+		case section == "options" && key == "install_requires":
+			p.require(value, false)
+		case section == "options.extras_require":
+			p.require(value, true)
+		}
+	}
+}
+
+// readSetupPy reads install_requires where it is a literal list. The script is never run.
+func (p *project) readSetupPy(text string) {
+	_, rest, _ := strings.Cut(text, "install_requires")
+	rest, ok := strings.CutPrefix(strings.TrimLeft(rest, " =\n"), "[")
+	for ok {
+		rest = strings.TrimLeft(rest, " \t\n,")
+		switch {
+		case strings.HasPrefix(rest, "#"):
+			_, rest, ok = strings.Cut(rest, "\n")
+		case strings.HasPrefix(rest, `"`), strings.HasPrefix(rest, "'"):
+			var line string
+			line, rest, ok = strings.Cut(rest[1:], rest[:1])
+			p.require(line, false)
+		default:
+			return
+		}
+	}
+}

@@ -1,0 +1,205 @@
+package python
+
+import (
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/lode/lode/internal/deps"
+)
+
+// readRecord lists the files that a distribution put below its site folder.
+func readRecord(site, info string) []string {
+	text, err := deps.ReadText(filepath.Join(info, "RECORD"))
+	base := ""
+	if err != nil {
+		text, _ = deps.ReadText(filepath.Join(info, "installed-files.txt"))
+		base, _ = filepath.Rel(site, info)
+	}
+	return parseRecord(string(text), filepath.ToSlash(base))
+}
+
+func parseRecord(text, base string) []string {
+	var record []string
+	for line := range strings.Lines(text) {
+		name, _, _ := strings.Cut(strings.TrimSpace(line), ",")
+		if quoted, ok := strings.CutPrefix(line, `"`); ok {
+			name, _, _ = strings.Cut(quoted, `"`)
+		}
+		if name == "" || strings.HasSuffix(name, ".pyc") {
+			continue
+		}
+		if name = path.Join(base, strings.ReplaceAll(name, `\`, "/")); filepath.IsLocal(name) {
+			record = append(record, name)
+		}
+	}
+	return record
+}
+
+// importNames gives the outermost regular packages and modules of a record.
+// A namespace (a folder without __init__) may be shared, so the names below it count.
+func importNames(record []string) []string {
+	regular := map[string]bool{}
+	for _, file := range record {
+		if strings.HasPrefix(path.Base(file), "__init__.py") {
+			regular[path.Dir(file)] = true
+		}
+	}
+	var names []string
+	for _, file := range record {
+		switch path.Ext(file) {
+		case ".py", ".pyi", ".so", ".pyd":
+		default:
+			continue
+		}
+		parts := strings.Split(file, "/")
+		parts[len(parts)-1], _, _ = strings.Cut(parts[len(parts)-1], ".")
+		n := 1
+		for n < len(parts) && !regular[path.Join(parts[:n]...)] {
+			n++
+		}
+		if isIdentifier(strings.TrimSuffix(parts[0], "-stubs")) && !strings.HasPrefix(parts[0], "__") && !isTest(file) {
+			names = append(names, strings.Join(parts[:n], "."))
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
+// topLevel names the modules of a distribution that has no record, as system packages often have not.
+func topLevel(root, info, name string) []string {
+	text, _ := deps.ReadText(filepath.Join(info, "top_level.txt"))
+	names := strings.Fields(string(text))
+	if len(names) == 0 {
+		names = []string{strings.ReplaceAll(deps.Canonical(name), "-", "_")}
+	}
+	return slices.DeleteFunc(names, func(name string) bool {
+		return !isIdentifier(name) || !deps.Exists(filepath.Join(root, name)) && !deps.Exists(filepath.Join(root, name+".py"))
+	})
+}
+
+// editableSource finds the working copy behind an editable install: the folder
+// that a .pth file or setuptools' finder adds to the import path, and the modules in it.
+func editableSource(site, info string, record []string) (root string, names []string) {
+	origin, _ := deps.ReadText(filepath.Join(info, "direct_url.json"))
+	marked := gjson.GetBytes(origin, "dir_info.editable").Bool()
+	if !marked && len(importNames(record)) > 0 {
+		return "", nil
+	}
+	for _, file := range record {
+		finder := strings.HasPrefix(file, "__editable__") && path.Ext(file) == ".py"
+		if !finder && path.Ext(file) != ".pth" {
+			continue
+		}
+		text, _ := deps.ReadText(filepath.Join(site, file))
+		if finder {
+			if root, names = parseFinder(string(text)); root != "" {
+				return root, names
+			}
+			continue
+		}
+		for line := range strings.Lines(string(text)) {
+			line = strings.TrimSpace(line)
+			if line != "" && line[0] != '#' && !strings.HasPrefix(line, "import ") && deps.Exists(deps.From(site, line)) {
+				root = deps.From(site, line)
+				return root, modulesIn(root)
+			}
+		}
+	}
+	return "", nil
+}
+
+// parseFinder reads MAPPING = {'name': '/path/to/name'} without running the module.
+func parseFinder(text string) (root string, names []string) {
+	_, rest, _ := strings.Cut(text, "\nMAPPING")
+	_, rest, _ = strings.Cut(rest, "{")
+	rest, _, _ = strings.Cut(rest, "}")
+	quoted := strings.Split(strings.ReplaceAll(rest, `"`, "'"), "'")
+	for i := 1; i+2 < len(quoted); i += 4 {
+		name, dir := quoted[i], strings.ReplaceAll(quoted[i+2], `\\`, `\`)
+		for range strings.Count(name, ".") + 1 {
+			dir = filepath.Dir(dir)
+		}
+		if root == "" || root == dir {
+			root, names = dir, append(names, name)
+		}
+	}
+	return root, names
+}
+
+func modulesIn(root string) []string {
+	found, _ := deps.Walk(root, func(dir string) bool {
+		switch dir {
+		case "docs", "examples", "build", "scripts", "test", "venv", "node_modules":
+			return false
+		}
+		return isIdentifier(path.Base(dir)) && strings.Count(dir, "/") < 2
+	}, func(file string) bool { return file != "setup.py" && file != "noxfile.py" })
+	var record []string
+	for _, f := range found {
+		record = append(record, f.Path)
+	}
+	return importNames(record)
+}
+
+func files(p *deps.Package) ([]deps.File, error) {
+	var found []deps.File
+	if !p.Is(deps.Editable | deps.Standard) {
+		for _, file := range readRecord(p.Root, p.Meta) {
+			found = append(found, deps.File{Path: file})
+		}
+	}
+	if len(found) == 0 {
+		provided := func(rel string) bool {
+			module := strings.ReplaceAll(strings.TrimSuffix(rel, path.Ext(rel)), "/", ".") + "."
+			module = strings.Replace(module, "-stubs.", ".", 1)
+			return slices.ContainsFunc(p.Imports, func(name string) bool {
+				return strings.HasPrefix(module, name+".") || strings.HasPrefix(name, module)
+			})
+		}
+		var err error
+		if found, err = deps.Walk(p.Root, func(dir string) bool { return provided(dir) && path.Base(dir) != "__pycache__" }, provided); err != nil {
+			return nil, err
+		}
+	}
+	present := make(map[string]bool, len(found))
+	for _, f := range found {
+		present[f.Path] = true
+	}
+	found = slices.DeleteFunc(found, func(f deps.File) bool {
+		switch path.Ext(f.Path) {
+		case ".py":
+			// nbdev writes _modidx.py, one table of links that repeats every name.
+			return isTest(f.Path) || path.Base(f.Path) == "_modidx.py" || p.Is(deps.Standard) && strings.Contains(f.Path, "/test/")
+		case ".pyi":
+			return isTest(f.Path) || present[strings.TrimSuffix(f.Path, "i")]
+		}
+		return true
+	})
+	// The metadata holds the summary and the README.
+	if file := metadataFile(p.Meta); p.Meta != "" && deps.Exists(file) {
+		found = append(found, deps.File{Path: filepath.Base(p.Meta) + "/" + filepath.Base(file), Disk: file, Lang: "markdown"})
+	}
+	return found, nil
+}
+
+// isTest spares a folder called test, which is public in Django and others.
+func isTest(file string) bool {
+	return strings.HasPrefix(file, "tests/") || strings.Contains(file, "/tests/") || path.Base(file) == "conftest.py"
+}
+
+func inStandardLibrary(name string) bool {
+	switch name {
+	case "test", "idlelib", "turtledemo", "lib2to3", "pydoc_data", "ensurepip", "__pycache__", "__phello__":
+		return false
+	}
+	return !strings.HasPrefix(name, "_sysconfigdata")
+}
+
+func isIdentifier(name string) bool {
+	return name != "" && !strings.ContainsFunc(name, func(c rune) bool { return c != '_' && !unicode.IsLetter(c) && !unicode.IsDigit(c) })
+}

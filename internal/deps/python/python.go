@@ -1,0 +1,79 @@
+// Package python finds the distributions of a project's Python environment.
+package python
+
+import (
+	"path"
+	"path/filepath"
+	"slices"
+
+	"github.com/lode/lode/internal/deps"
+)
+
+// Ecosystem is Python's.
+var Ecosystem = &deps.Ecosystem{
+	Name: "python",
+	Manifests: []string{
+		"pyproject.toml", "setup.cfg", "setup.py", "Pipfile", "requirements*.txt", "*-requirements.txt", "*_requirements.txt",
+		"requirements/*.txt",
+	},
+	Extensions: []string{".py", ".ipynb"},
+	Separator:  ".",
+	Discover:   discover,
+	Files:      files,
+}
+
+// A project is a folder with manifests, and what they declare.
+type project struct {
+	dir      string
+	name     string
+	poetry   bool
+	requires []requirement
+}
+
+func discover(s *deps.Scan) {
+	projects := []*project{{}}
+	for _, manifest := range s.Declaring() {
+		dir := deps.Dir(manifest)
+		if path.Base(dir) == "requirements" {
+			dir = deps.Dir(dir)
+		}
+		at := slices.IndexFunc(projects, func(p *project) bool { return p.dir == dir })
+		if at < 0 {
+			at, projects = len(projects), append(projects, &project{dir: dir})
+		}
+		projects[at].read(s, s.Abs(manifest))
+	}
+	sites := map[string]*site{}
+	for _, p := range projects {
+		env := locate(s, p)
+		installed := sites[env.prefix]
+		if installed == nil {
+			installed = readSite(s, env)
+			sites[env.prefix] = installed
+		}
+		for _, i := range installed.all {
+			s.Offer(i, env.scope)
+		}
+		for _, r := range p.requires {
+			name := deps.Canonical(r.name)
+			own := slices.ContainsFunc(projects, func(p *project) bool { return deps.Canonical(p.name) == name })
+			switch d := installed.byName[name]; {
+			case d != nil && d.index >= 0:
+				s.Declare(d.index, env.scope)
+				s.Watch(d.metadata)
+			case d == nil && !own && !r.optional:
+				s.Lack(r.name, "", remedy(s, p))
+			}
+		}
+	}
+}
+
+func remedy(s *deps.Scan, p *project) string {
+	switch {
+	case p.poetry:
+		return "poetry install"
+	case deps.Exists(filepath.Join(s.Abs(p.dir), "uv.lock")):
+		return "uv sync"
+	}
+	return "pip install"
+}

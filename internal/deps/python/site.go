@@ -1,0 +1,210 @@
+package python
+
+import (
+	"cmp"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/lode/lode/internal/deps"
+)
+
+// A site is what one environment has installed.
+type site struct {
+	byName map[string]*distribution
+	all    []int
+}
+
+type distribution struct {
+	// index is negative for the repository itself, installed as editable.
+	index    int
+	metadata string
+	requires []requirement
+}
+
+func readSite(s *deps.Scan, env environment) *site {
+	installed := &site{byName: map[string]*distribution{}}
+	if env.prefix == "" {
+		return installed
+	}
+	dirs, stdlib, version := layout(s, env)
+	if len(dirs) == 0 {
+		s.Complain(env.prefix, "not a Python environment (no site-packages); create it again, or choose another with sync --python")
+	}
+	var seen []string
+	for _, dir := range dirs {
+		if resolved := deps.Real(dir); !slices.Contains(seen, resolved) {
+			seen = append(seen, resolved)
+			for _, name := range s.List(dir) {
+				installed.add(s, dir, name)
+			}
+		}
+	}
+	for _, d := range installed.byName {
+		for _, r := range d.requires {
+			if dep := installed.byName[deps.Canonical(r.name)]; dep != nil && d.index >= 0 && dep.index >= 0 && !r.extra {
+				s.Require(d.index, dep.index)
+			}
+		}
+	}
+	if stdlib != "" && s.Watch(filepath.Join(stdlib, "os.py")) {
+		installed.all = append(installed.all, s.Add(standardLibrary(stdlib, version)))
+	}
+	return installed
+}
+
+func standardLibrary(dir, version string) deps.Package {
+	parts := strings.Split(cmp.Or(version, strings.TrimPrefix(filepath.Base(dir), "python")), ".")
+	p := deps.Package{
+		Name: "stdlib", Version: strings.Join(parts[:min(len(parts), 3)], "."), Path: dir, Root: dir, Flags: deps.Standard,
+		Summary: "The Python standard library", URL: "https://docs.python.org/3/library/",
+	}
+	for _, name := range deps.Names(dir) {
+		if name = strings.TrimSuffix(name, ".py"); isIdentifier(name) && inStandardLibrary(name) {
+			p.Imports = append(p.Imports, name)
+		}
+	}
+	return p
+}
+
+// add reads one entry of a site folder, if it describes a distribution.
+func (t *site) add(s *deps.Scan, dir, name string) {
+	info := filepath.Join(dir, name)
+	switch filepath.Ext(name) {
+	case ".dist-info", ".egg-info":
+	case ".egg-link":
+		target, _, _ := strings.Cut(string(s.Read(info)), "\n")
+		target = deps.From(dir, strings.TrimSpace(target))
+		for _, name := range deps.Names(target) {
+			if filepath.Ext(name) == ".egg-info" {
+				t.read(s, target, filepath.Join(target, name), deps.Editable)
+			}
+		}
+		return
+	default:
+		return
+	}
+	// pip renames what it is about to remove to start with "~".
+	if !strings.HasPrefix(name, "~") {
+		t.read(s, dir, info, 0)
+	}
+}
+
+func (t *site) read(s *deps.Scan, dir, info string, flags deps.Flags) {
+	file := metadataFile(info)
+	text, err := deps.ReadText(file)
+	m := parseMetadata(string(text))
+	if m.name == "" || m.version == "" {
+		reason := "no Name or Version"
+		if err != nil {
+			reason = deps.Reason(err)
+		}
+		s.Watch(file)
+		s.Complain(file, reason+"; reinstall the package")
+		// The folder is called name-version, which is enough to go on.
+		name, version, _ := strings.Cut(strings.TrimSuffix(filepath.Base(info), filepath.Ext(info)), "-")
+		m.name, m.version = cmp.Or(m.name, name), cmp.Or(m.version, version)
+	}
+	if t.byName[deps.Canonical(m.name)] != nil {
+		return
+	}
+	d := &distribution{index: -1, metadata: file, requires: m.requires}
+	t.byName[deps.Canonical(m.name)] = d
+	if listed, err := deps.ReadText(filepath.Join(info, "requires.txt")); err == nil && len(d.requires) == 0 {
+		var egg project
+		always, _, _ := strings.Cut("\n"+string(listed), "\n[")
+		egg.readRequirements(always)
+		d.requires = egg.requires
+	}
+	p := deps.Package{Name: m.name, Version: m.version, Summary: m.summary, URL: m.url, Root: dir, Meta: info, Flags: flags}
+	record := readRecord(dir, info)
+	if root, tops := editableSource(dir, info, record); root != "" {
+		p.Root, p.Imports, p.Flags = root, tops, deps.Editable
+	} else if p.Imports = importNames(record); len(record) == 0 {
+		p.Imports = topLevel(dir, info, m.name)
+	}
+	if p.Is(deps.Editable) && s.Own(p.Root) {
+		return
+	}
+	p.Path = mainPath(&p)
+	for i, name := range p.Imports {
+		if top, rest, _ := strings.Cut(name, "."); strings.HasSuffix(top, "-stubs") {
+			p.Imports[i], p.Flags = strings.TrimSuffix(strings.TrimSuffix(top, "-stubs")+"."+rest, "."), p.Flags|deps.Stubs
+		}
+	}
+	d.index = s.Add(p)
+	t.all = append(t.all, d.index)
+}
+
+// mainPath is the folder or module that a reader would open first.
+func mainPath(p *deps.Package) string {
+	best := ""
+	for _, name := range p.Imports {
+		if best == "" || strings.HasPrefix(best, "_") || deps.Canonical(name) == deps.Canonical(p.Name) {
+			best = name
+		}
+	}
+	if best != "" {
+		base := filepath.Join(p.Root, filepath.FromSlash(strings.ReplaceAll(best, ".", "/")))
+		for _, file := range []string{base, base + ".py"} {
+			if deps.Exists(file) {
+				return file
+			}
+		}
+	}
+	return p.Meta
+}
+
+func metadataFile(info string) string {
+	if filepath.Ext(info) == ".dist-info" {
+		return filepath.Join(info, "METADATA")
+	}
+	if file := filepath.Join(info, "PKG-INFO"); deps.Exists(file) {
+		return file
+	}
+	return info // distutils wrote one plain file
+}
+
+type metadata struct {
+	name, version, summary, url string
+	requires                    []requirement
+}
+
+func parseMetadata(text string) metadata {
+	var m metadata
+	urlRank := 0
+	for line := range strings.Lines(text) {
+		if line == "\n" {
+			break
+		}
+		key, value, _ := strings.Cut(line, ":")
+		if value = strings.TrimSpace(value); value == "UNKNOWN" || value == "" {
+			continue
+		}
+		switch strings.ToLower(key) {
+		case "name":
+			m.name = value
+		case "version":
+			m.version = value
+		case "summary":
+			m.summary = value
+		case "home-page":
+			m.url, urlRank = value, 3
+		case "project-url":
+			label, url, _ := strings.Cut(value, ",")
+			rank := 1
+			switch deps.Canonical(label) {
+			case "homepage", "home", "repository", "source", "source code":
+				rank = 2
+			}
+			if rank > urlRank {
+				m.url, urlRank = strings.TrimSpace(url), rank
+			}
+		case "requires-dist":
+			if r, ok := parseRequirement(value); ok {
+				m.requires = append(m.requires, r)
+			}
+		}
+	}
+	return m
+}
