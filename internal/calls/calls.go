@@ -1,0 +1,272 @@
+// Package calls reads an index's edges as a call graph: who uses what, through
+// which interface, and by which way one definition reaches another.
+package calls
+
+import (
+	"cmp"
+	"iter"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/lode/lode/internal/corpus"
+	"github.com/lode/lode/internal/facts"
+	"github.com/lode/lode/internal/graph"
+)
+
+// The graph's parts are those of the index.
+type (
+	Node = corpus.Node
+	Edge = corpus.Edge
+)
+
+// A Graph serves one query on one goroutine.
+type Graph struct {
+	*corpus.View
+	// lines are those of the file read last, which is the one most likely to be wanted next.
+	file  corpus.File
+	lines []string
+}
+
+// New returns the graph of v.
+func New(v *corpus.View) *Graph { return &Graph{View: v} }
+
+// Line returns a line of a file without its indentation, or "" if it cannot be read.
+func (g *Graph) Line(f corpus.File, line int32) string {
+	if g.lines == nil || g.file != f {
+		src, _ := g.Source(f)
+		g.file, g.lines = f, strings.Split(string(src), "\n")
+	}
+	if line < 1 || int(line) > len(g.lines) {
+		return ""
+	}
+	return strings.TrimSpace(g.lines[line-1])
+}
+
+// Counts reports whether an edge makes its ends neighbours. An import joins
+// modules only: to import a function is not yet to use it.
+func Counts(e Edge) bool { return e.Bound() && (e.Kind != facts.Import || e.To.Def == 0) }
+
+// Definitions divides nodes into those that a user thinks of as one
+// definition: overloads, accessors, stubs and variants for other platforms,
+// which share a full name and a folder. Each set starts with one that has a
+// body, and gains the declarations that stand for it.
+func (g *Graph) Definitions(nodes []Node) [][]Node {
+	type identity struct {
+		corpus    int32
+		dir, name string
+	}
+	identify := func(n Node) identity { return identity{n.File.Corpus, path.Dir(g.Path(n.File)), g.Name(n)} }
+	var sets [][]Node
+	places := map[identity]int{}
+	for _, n := range nodes {
+		id := identify(n)
+		if _, ok := places[id]; !ok {
+			places[id], sets = len(sets), append(sets, nil)
+		}
+		sets[places[id]] = append(sets[places[id]], n)
+	}
+	declared := func(n Node) bool { return g.Record(n).Is(facts.Declaration) }
+	if len(nodes) == 1 && nodes[0].Def > 0 {
+		n, id := nodes[0], identify(nodes[0])
+		for _, twin := range g.Named(n.File.Corpus, g.Brief(n).Name) {
+			if twin != n && (declared(n) || declared(twin)) && identify(twin) == id {
+				sets[0] = append(sets[0], twin)
+			}
+		}
+	}
+	for _, set := range sets {
+		if i := slices.IndexFunc(set, func(n Node) bool { return !declared(n) }); i > 0 {
+			set[0], set[i] = set[i], set[0]
+		}
+	}
+	return sets
+}
+
+// Callers returns the distinct definitions that use any of nodes, the most telling first.
+func (g *Graph) Callers(nodes ...Node) []Node {
+	return g.ends(nodes, g.In, func(e Edge) Node { return e.From })
+}
+
+// Callees returns the distinct definitions that any of nodes uses, the most telling first.
+func (g *Graph) Callees(nodes ...Node) []Node {
+	return g.ends(nodes, g.Out, func(e Edge) Node { return e.To })
+}
+
+func (g *Graph) ends(nodes []Node, edges func(Node) []Edge, end func(Edge) Node) []Node {
+	var found []Node
+	for _, n := range nodes {
+		for _, e := range edges(n) {
+			if Counts(e) {
+				found = append(found, end(e))
+			}
+		}
+	}
+	slices.SortFunc(found, corpus.Compare)
+	return testsLast(g, slices.Compact(found), func(n Node) corpus.File { return n.File })
+}
+
+// testsLast orders the repository's code before its tests, and those before packages.
+func testsLast[T any](g *Graph, items []T, file func(T) corpus.File) []T {
+	var parts [3][]T
+	last, part := corpus.File{Corpus: -1}, 0
+	for _, item := range items {
+		if f := file(item); f != last {
+			switch last = f; {
+			case f.Corpus > 0:
+				part = 2
+			case IsTestPath(g.Path(f)):
+				part = 1
+			default:
+				part = 0
+			}
+		}
+		parts[part] = append(parts[part], item)
+	}
+	return slices.Concat(parts[:]...)
+}
+
+// Peers returns the definitions that are registered together with any of nodes, in the order of the text.
+func (g *Graph) Peers(nodes ...Node) []Node {
+	var peers []Node
+	for _, n := range nodes {
+		for _, e := range g.Out(n) {
+			if e.Kind != facts.Registered {
+				continue
+			}
+			for _, peer := range g.Group(e.Owner.Corpus, e.Name) {
+				if !slices.Contains(nodes, peer.From) {
+					peers = append(peers, peer.From)
+				}
+			}
+		}
+	}
+	slices.SortFunc(peers, corpus.Compare)
+	return slices.Compact(peers)
+}
+
+// A Step is a visit of a search. Its edge keeps its own direction, whichever way the search went.
+type Step = graph.Visit[Node, Edge]
+
+// Around returns nodes and all within depth edges of them in either direction, nearest first.
+func (g *Graph) Around(nodes []Node, depth int) []Step {
+	return graph.Search(nodes, depth, func(n Node) iter.Seq2[Node, Edge] {
+		return func(yield func(Node, Edge) bool) {
+			for _, e := range g.In(n) {
+				if Counts(e) && !yield(e.From, e) {
+					return
+				}
+			}
+			for _, e := range g.Out(n) {
+				if Counts(e) && !yield(e.To, e) {
+					return
+				}
+			}
+		}
+	}, nil)
+}
+
+// Paths returns a shortest way from any of from to each of to that can be
+// reached, nearest first, and at most limit ways if limit is positive.
+func (g *Graph) Paths(from, to []Node, limit int) [][]Step {
+	wanted := make(map[Node]bool, len(to))
+	for _, n := range to {
+		wanted[n] = true
+	}
+	left := len(wanted)
+	if limit > 0 {
+		left = min(left, limit)
+	}
+	visits := graph.Search(from, 0, g.onward, func(n Node) bool {
+		if wanted[n] {
+			left--
+		}
+		return left == 0
+	})
+	var paths [][]Step
+	for i, v := range visits {
+		if wanted[v.Node] {
+			paths = append(paths, graph.Trail(visits, i))
+		}
+	}
+	return paths
+}
+
+// onward yields what running n may run, calls first. Beside the stored edges,
+// a class leads to its constructors and a function to those nested in it.
+func (g *Graph) onward(n Node) iter.Seq2[Node, Edge] {
+	return func(yield func(Node, Edge) bool) {
+		edges := slices.DeleteFunc(g.Out(n), func(e Edge) bool { return !Counts(e) })
+		slices.SortStableFunc(edges, func(a, b Edge) int { return cmp.Compare(a.Kind, b.Kind) })
+		for child := range g.Children(n) {
+			switch d := g.Record(child); {
+			case d.Is(facts.Constructor):
+				edges = append(edges, Edge{From: n, To: child, Owner: n.File, Line: d.Line, Kind: facts.Call})
+			case d.Is(facts.Local) && d.Kind != facts.Variable:
+				edges = append(edges, Edge{From: n, To: child, Owner: n.File, Line: d.Line, Kind: facts.Reference})
+			}
+		}
+		for _, e := range edges {
+			if !yield(e.To, e) {
+				return
+			}
+		}
+	}
+}
+
+// Children yields the definitions that stand directly inside n.
+func (g *Graph) Children(n Node) iter.Seq[Node] {
+	return func(yield func(Node) bool) {
+		defs := g.Defs(n.File)
+		for i := n.Def + 1; int(i) < len(defs) && defs[i].Start <= defs[n.Def].End; i++ {
+			if defs[i].Parent == n.Def && !yield(Node{File: n.File, Def: i}) {
+				return
+			}
+		}
+	}
+}
+
+// Owner returns the class or type that a member belongs to, wherever that is declared.
+func (g *Graph) Owner(n Node) (Node, bool) {
+	isType := func(n Node) bool { return g.Record(n).Kind == facts.Class || g.Record(n).Kind == facts.Type }
+	d := g.Brief(n)
+	if parent := (Node{File: n.File, Def: d.Parent}); d.Parent > 0 && isType(parent) {
+		return parent, true
+	}
+	if d.Kind != facts.Method || d.Owner == "" {
+		return Node{}, false
+	}
+	name := corpus.Dotted(g.Name(n))
+	for _, t := range g.Named(n.File.Corpus, d.Owner[strings.LastIndexByte(d.Owner, '.')+1:]) {
+		if isType(t) && corpus.Dotted(g.Name(t)+"."+d.Name) == name {
+			return t, true
+		}
+	}
+	return Node{}, false
+}
+
+// Family names the group of languages whose files can call into f.
+func (g *Graph) Family(f corpus.File) string {
+	if l := g.Langs.Named(g.Lang(f)); l != nil && l.Rules != nil {
+		return l.Rules.Family
+	}
+	return ""
+}
+
+// IsTestPath reports whether a path is, by common convention, that of tests or their helpers.
+func IsTestPath(file string) bool {
+	dir, base := path.Split(file)
+	for folder := range strings.SplitSeq(dir, "/") {
+		switch strings.ToLower(folder[strings.LastIndexByte(folder, '.')+1:]) {
+		case "test", "tests", "__tests__", "__mocks__", "spec", "testdata", "e2e":
+			return true
+		}
+	}
+	stem := strings.TrimSuffix(base, path.Ext(base))
+	for _, end := range [...]string{"_test", "_tests", "_spec", "_unittest", ".test", ".spec", ".test-d", "-spec", "-test", "Test", "Tests"} {
+		if strings.HasSuffix(stem, end) {
+			return true
+		}
+	}
+	return strings.HasPrefix(stem, "test_") && strings.HasSuffix(base, ".py") || stem == "conftest" || stem == "tests"
+}
