@@ -40,7 +40,6 @@ func (a *Analyzer) Chunks(file string, src []byte, defs []facts.Def, earlier []s
 	for i := range earlier {
 		known[earlier[i].TextSum] = &earlier[i]
 	}
-	pathTerms := a.tokenizer.Append(nil, []byte(strings.TrimSuffix(file, path.Ext(file))))
 	chunks, vectors := make([]segment.Chunk, 0, len(spans)), make([]int8, len(spans)*a.Dims)
 	for _, s := range spans {
 		body := a.lines.text(src, s.start, s.end)
@@ -49,7 +48,11 @@ func (a *Analyzer) Chunks(file string, src []byte, defs []facts.Def, earlier []s
 		}
 		c := segment.Chunk{Def: s.def, Start: s.start, End: s.end, Length: len(a.terms)}
 		a.bag.Add(segment.Body, a.terms)
-		a.bag.Add(segment.Path, pathTerms)
+		if len(chunks) == 0 { // search counts these for all of the file's chunks
+			dir, name := path.Split(file)
+			a.add(segment.Path, dir)
+			a.add(segment.FileName, strings.TrimSuffix(name, path.Ext(name)))
+		}
 		var def facts.Def
 		if len(defs) > 0 {
 			def = defs[s.def]
@@ -72,7 +75,9 @@ func (a *Analyzer) addDef(d *facts.Def, s span) {
 		a.add(segment.Owner, d.Name)
 		return
 	}
-	a.add(segment.Name, d.Name)
+	if a.add(segment.Name, d.Name); len(a.terms) > 0 && d.Kind != facts.Text {
+		a.bag.Add(segment.WholeName, a.terms[len(a.terms)-1:])
+	}
 	a.add(segment.Signature, d.Signature)
 	a.add(segment.Doc, d.Doc[:min(len(d.Doc), maxBytes)])
 }

@@ -36,7 +36,7 @@ const (
 )
 
 // Format is the blob format of a segment.
-var Format = blob.Format{Magic: "lodeseg", Version: 1, Sections: sections}
+var Format = blob.Format{Magic: "lodeseg", Version: 2, Sections: sections}
 
 type header struct {
 	Dims        uint64

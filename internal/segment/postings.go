@@ -19,11 +19,14 @@ const (
 	Owner
 	Signature
 	Name
+	// WholeName holds the one term that is all of the name.
+	WholeName
+	FileName
 	Fields // their number
 )
 
 // fieldShift ends each field's bits in a Freq. Most postings have a body count alone, and take one byte.
-var fieldShift = [Fields + 1]uint8{0, 5, 8, 9, 10, 12, 14}
+var fieldShift = [Fields + 1]uint8{0, 5, 7, 8, 9, 11, 12, 13, 14}
 
 // A Freq holds how often a term stands in each field of a chunk. Counts saturate.
 type Freq uint16
@@ -32,6 +35,12 @@ type Freq uint16
 func (f Freq) Of(field Field) int {
 	return int(f & (1<<fieldShift[field+1] - 1) >> fieldShift[field])
 }
+
+// Has reports whether the term stands in the field.
+func (f Freq) Has(field Field) bool { return f.Of(field) > 0 }
+
+// BodyOnly returns the count in the body, and whether the other fields have none.
+func (f Freq) BodyOnly() (int, bool) { return int(f & 31), f < 32 }
 
 func (f Freq) plus(field Field) Freq {
 	if full := Freq(1<<fieldShift[field+1] - 1<<fieldShift[field]); f&full == full {

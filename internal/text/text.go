@@ -118,13 +118,21 @@ func (t *Tokenizer) appendCached(dst []Term, word []byte) []Term {
 	return dst
 }
 
-// appendWord splits at underscores, digits and changes of case: HTTPServer2 is http, server, 2.
 func (t *Tokenizer) appendWord(dst []Term, word []byte) []Term {
+	if t.split(word, func(part []byte) { dst = append(dst, t.term(part)) }) > 1 {
+		dst = append(dst, t.term(t.whole))
+	}
+	return dst
+}
+
+// split cuts at underscores, digits and changes of case: HTTPServer2 is http,
+// server, 2. It leaves the parts, joined, in t.whole and returns their number.
+func (t *Tokenizer) split(word []byte, each func(part []byte)) (parts int) {
 	t.whole = t.whole[:0]
-	parts, start := 0, 0
+	start := 0
 	flush := func() {
 		if len(t.whole) > start {
-			dst = append(dst, t.term(t.whole[start:]))
+			each(t.whole[start:])
 			parts, start = parts+1, len(t.whole)
 		}
 	}
@@ -144,10 +152,7 @@ func (t *Tokenizer) appendWord(dst []Term, word []byte) []Term {
 		prev = r
 	}
 	flush()
-	if parts > 1 {
-		dst = append(dst, t.term(t.whole))
-	}
-	return dst
+	return parts
 }
 
 func (t *Tokenizer) term(lower []byte) Term {

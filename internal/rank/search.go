@@ -1,0 +1,225 @@
+// Package rank finds the chunks that answer a query. It first scores every
+// match on numbers alone, then reads the names and paths of the best few, and
+// orders those by a sum of named signals. It runs under blob.Guard.
+package rank
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/lode/lode/internal/corpus"
+	"github.com/lode/lode/internal/text"
+)
+
+// A Mode says how to match.
+type Mode uint8
+
+// The modes. Auto is Hybrid, but beyond scanLimit it compares the vectors of keyword matches only.
+const (
+	Auto Mode = iota
+	Hybrid
+	Lexical
+	Semantic
+)
+
+const (
+	// depth is the least number of keyword matches per side that get every signal.
+	depth = 150
+	// nearDepth is the least number that the vector scan adds to them.
+	nearDepth = 30
+	// scanLimit is the number of chunks per side whose vectors take about 2 ms to map, verify and scan.
+	scanLimit = 40_000
+)
+
+// A Request is a search of some corpora of a View.
+type Request struct {
+	Query
+	// Corpora are those to search, in rising order. Favoured are the packages among them that the query names.
+	Corpora, Favoured []int32
+	Mode              Mode
+	// Vector is unset for keywords alone.
+	Vector Vector
+	// Limit is 0 for all.
+	Limit int
+}
+
+// A Hit is the best chunk of a definition, or a chunk outside any.
+type Hit struct {
+	Node       corpus.Node
+	Start, End int32
+	Score      float32
+	Signals    [Signals]float32
+}
+
+// A Ranking is the answer to a Request.
+type Ranking struct {
+	Hits []Hit
+	// Total counts what matched. Past the best few, each chunk of a long definition counts.
+	Total int
+	// NoWord is set if no word of the query occurs anywhere, and Cut if it has more than MaxTerms.
+	NoWord, Cut bool
+
+	terms []term
+}
+
+type search struct {
+	Request
+	analysis
+	view     *corpus.View
+	favoured map[int32]bool
+	wanted   role
+}
+
+// A candidate is a chunk with what the postings say of it.
+type candidate struct {
+	part         *part
+	file         corpus.File
+	local, chunk int32 // within the part
+	tally
+	wholeFile, path float32
+	rough           float32
+	sideline        bool
+}
+
+// Search ranks. The result depends on the files alone, not on how they lie in segments.
+func Search(v *corpus.View, req Request) Ranking {
+	s := &search{Request: req, analysis: analyze(req.Text), view: v, favoured: map[int32]bool{}}
+	for _, c := range req.Favoured {
+		s.favoured[c] = true
+	}
+	for _, w := range text.Words(req.Text) {
+		for _, part := range w.Parts {
+			s.wanted |= roleNamed(part)
+		}
+	}
+	if s.Limit <= 0 {
+		s.Limit = math.MaxInt32 / 4
+	}
+	sides, sizes, found := s.open()
+	r := Ranking{NoWord: found == 0 && len(s.terms) > 0, Cut: s.cut, terms: s.terms}
+	var hits []Hit
+	for i, parts := range sides {
+		if s.Mode != Lexical && (s.Mode != Auto || sizes[i] <= scanLimit || found < s.Limit) {
+			s.scanVectors(parts, s.nearDepth())
+		}
+		candidates, matches := s.candidates(parts)
+		r.Total += matches
+		for i := range candidates {
+			hits = append(hits, s.measure(&candidates[i]))
+		}
+	}
+	distinct := onePerDefinition(hits)
+	r.Total -= len(hits) - len(distinct)
+	r.Hits = s.spread(distinct)
+	return r
+}
+
+func (s *search) nearDepth() int {
+	if s.Mode == Semantic {
+		return max(depth, 3*s.Limit)
+	}
+	return nearDepth
+}
+
+// open weighs the terms. It returns the parts and the number of chunks of the repository, of
+// the favoured packages and of the others, and the number of postings found.
+func (s *search) open() (sides [3][]*part, sizes [3]int, found int) {
+	counts := make([]int, len(s.terms))
+	for _, c := range s.Corpora {
+		side := 2
+		if c == 0 {
+			side = 0
+		} else if s.favoured[c] {
+			side = 1
+		}
+		for _, segment := range s.view.Corpus(c).Parts {
+			p := &part{Part: segment, corpus: c}
+			chunks, own := p.open(s.terms)
+			for i, n := range own {
+				counts[i], found = counts[i]+n, found+n
+			}
+			sides[side], sizes[side] = append(sides[side], p), sizes[side]+chunks
+		}
+	}
+	weigh(s.terms, sizes[0]+sizes[1]+sizes[2], counts)
+	return sides, sizes, found
+}
+
+// candidates returns the best chunks of parts, in the order of their places, and the number that matched.
+func (s *search) candidates(parts []*part) ([]candidate, int) {
+	scan := scanner{search: s, best: heap{size: max(depth, 3*s.Limit)}, roleFile: corpus.File{ID: -1}}
+	for _, p := range parts {
+		if s.Mode == Semantic {
+			p.postings = nil
+		}
+		if len(s.terms) == 0 && s.Filtered() {
+			scan.list(p)
+		} else {
+			scan.scan(p)
+		}
+	}
+	for i := range scan.best.pinned {
+		scan.isSideline(&scan.best.pinned[i])
+	}
+	all := append(scan.best.items, scan.best.pinned...)
+	slices.SortFunc(all, func(a, b candidate) int { return byPlace(&a, &b) })
+	return all, scan.matches
+}
+
+// list offers all that the filters keep, for a query that has nothing else.
+func (s *scanner) list(p *part) {
+	for file := range p.Files() {
+		if !s.keepsFile(p, file) {
+			continue
+		}
+		c := candidate{part: p, file: corpus.File{Corpus: p.corpus, ID: p.ID(file)}, local: file}
+		for c.chunk = p.File(file).FirstChunk; c.chunk < p.File(file+1).FirstChunk; c.chunk++ {
+			if s.keepsChunk(p, c.chunk) {
+				s.matches++
+				s.offer(&c)
+			}
+		}
+	}
+}
+
+func (s *search) keepsFile(p *part, file int32) bool {
+	if p.ID(file) < 0 {
+		return false
+	}
+	return len(s.Files)+len(s.Paths)+len(s.Langs) == 0 || s.Query.keepsFile(p.corpus == 0, p.Path(file), s.view.Langs.Named(p.Lang(file)))
+}
+
+func (s *search) keepsChunk(p *part, chunk int32) bool {
+	if len(s.Kinds) == 0 {
+		return true
+	}
+	span := p.Span(chunk)
+	def := p.Def(p.File(span.File).FirstDef + span.Def)
+	return s.keepsKind(def.Kind, def.Flags)
+}
+
+// onePerDefinition sorts hits by score and keeps the best of each definition.
+func onePerDefinition(hits []Hit) []Hit {
+	slices.SortStableFunc(hits, func(a, b Hit) int { return cmp.Compare(b.Score, a.Score) })
+	seen := make(map[corpus.Node]bool, len(hits))
+	return slices.DeleteFunc(hits, func(h Hit) bool {
+		again := seen[h.Node] && h.Node.Def > 0
+		seen[h.Node] = true
+		return again
+	})
+}
+
+// spread lowers each further hit of one file, and cuts the list to its limit.
+func (s *search) spread(hits []Hit) []Hit {
+	earlier := map[corpus.File]float32{}
+	for i := range hits {
+		h := &hits[i]
+		n := earlier[h.Node.File]
+		earlier[h.Node.File]++
+		h.Signals[Repeat] = weights[Repeat] * 2 * n / (n + 1)
+		h.Score += h.Signals[Repeat]
+	}
+	slices.SortStableFunc(hits, func(a, b Hit) int { return cmp.Compare(b.Score, a.Score) })
+	return hits[:min(len(hits), s.Limit)]
+}
