@@ -25,8 +25,10 @@ type response struct {
 	Result any    `json:"result,omitempty"`
 	Error  string `json:"error,omitempty"`
 	// Kind is as from ops.ErrorKind.
-	Kind    string          `json:"kind,omitempty"`
+	Kind string `json:"kind,omitempty"`
+	// Notices are about the index, and Notes about this answer.
 	Notices []string        `json:"notices,omitempty"`
+	Notes   []string        `json:"notes,omitempty"`
 	ID      json.RawMessage `json:"id,omitempty"`
 }
 
@@ -60,7 +62,7 @@ func respond(ctx context.Context, repo *lode.Repo, line stdio.Line) response {
 	}
 	r := response{OK: true, ID: req.ID, Notices: notices.Take()}
 	if err == nil {
-		r.Result, r.Notices, err = answer.Value, append(r.Notices, answer.Notes...), answer.Err
+		r.Result, r.Notes, err = answer.Value, answer.Notes, answer.Err
 	}
 	if err != nil {
 		r.OK, r.Error, r.Kind = false, err.Error(), ops.ErrorKind(err)

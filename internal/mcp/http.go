@@ -23,24 +23,32 @@ const sessionless = "2026-07-28"
 
 // Listen listens on a loopback address. A bare port means 127.0.0.1.
 func Listen(addr string) (net.Listener, error) {
+	addr, err := listenAddress(addr)
+	if err != nil {
+		return nil, err
+	}
+	l, err := net.Listen("tcp", addr)
+	if err != nil {
+		return nil, fmt.Errorf("%w; choose another port, or 0 for any free one", err)
+	}
+	return l, nil
+}
+
+func listenAddress(addr string) (string, error) {
 	if !strings.Contains(addr, ":") {
 		addr = ":" + addr
 	}
 	host, port, err := net.SplitHostPort(addr)
 	if _, errPort := strconv.ParseUint(port, 10, 16); err != nil || errPort != nil {
-		return nil, ops.Usagef("--http takes a port or HOST:PORT, such as 127.0.0.1:8765")
+		return "", ops.Usagef("--http takes a port or HOST:PORT, such as 127.0.0.1:8765")
 	}
 	if host == "" || strings.EqualFold(host, "localhost") {
 		host = "127.0.0.1"
 	}
 	if !loopback(host) {
-		return nil, ops.Usagef("--http serves loopback only, not %s; use 127.0.0.1:%s", host, port)
+		return "", ops.Usagef("--http serves loopback only, not %s; use 127.0.0.1:%s", host, port)
 	}
-	l, err := net.Listen("tcp", net.JoinHostPort(host, port))
-	if err != nil {
-		return nil, fmt.Errorf("%w; choose another port, or 0 for any free one", err)
-	}
-	return l, nil
+	return net.JoinHostPort(host, port), nil
 }
 
 func loopback(host string) bool {
