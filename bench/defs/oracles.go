@@ -69,11 +69,13 @@ func script(program string, args ...string) func(string, []source) ([]def, error
 func ctagsDefs(dir string, files []source) ([]def, error) {
 	defs, err := script("ctags", "--options=NONE", "--output-format=json", "--fields=NFnK", "--sort=no", "--guess-language-eagerly",
 		"--extras=-{anonymous}-{pseudo}-{subparser}-{guest}", "-L", "-", "-f", "-")(dir, files)
+	shell := files[0].lang.Name == "bash"
 	return slices.DeleteFunc(defs, func(d def) bool {
 		switch d.Kind {
 		case "function", "method", "singletonMethod", "class", "struct", "union", "enum", "interface", "trait",
 			"typedef", "typealias", "object", "annotation", "record":
-			return strings.HasPrefix(d.Name, "__anon") || d.Name == "<lambda>"
+			// ctags takes the shell's "array=()" for a function named "array=".
+			return strings.HasPrefix(d.Name, "__anon") || d.Name == "<lambda>" || shell && strings.HasSuffix(d.Name, "=")
 		}
 		return true
 	}), err

@@ -242,8 +242,11 @@ func (b *Builder) add(v rawBinding) {
 // own names: "from m import *", "using namespace n", "import static C.*", the
 // receiver of a Kotlin extension. With reexport, files that import this one
 // see them too. (For "export * from", which this file does not see, it is still right.)
-func (b *Builder) Star(x Expr, reexport bool) {
-	s := &b.scopes[b.scope]
+func (b *Builder) Star(x Expr, reexport bool) { b.StarIn(b.scope, x, reexport) }
+
+// StarIn is Star for another scope.
+func (b *Builder) StarIn(scope ScopeID, x Expr, reexport bool) {
+	s := &b.scopes[scope]
 	for s.kind == branchScope {
 		s = &b.scopes[s.parent]
 	}

@@ -173,11 +173,14 @@ func (b *Builder) Return(value Expr) {
 // Base adds a supertype to the current class, object or extension: a base, an
 // interface, a mixin, an embedded field. Earlier ones are searched first. With a
 // line above 0 it is an Inherits site too.
-func (b *Builder) Base(line int32, typ Expr) {
+func (b *Builder) Base(line int32, typ Expr) { b.BaseOf(b.scope, line, typ) }
+
+// BaseOf is Base for another scope.
+func (b *Builder) BaseOf(scope ScopeID, line int32, typ Expr) {
 	if typ == Unknown {
 		return
 	}
-	s := &b.scopes[b.scope]
+	s := &b.scopes[scope]
 	s.bases = append(s.bases, typ)
 	if line > 0 {
 		b.Site(Inherits, line, typ)
