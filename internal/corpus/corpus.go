@@ -10,7 +10,6 @@ import (
 	"github.com/lode/lode/internal/link"
 	"github.com/lode/lode/internal/resolve"
 	"github.com/lode/lode/internal/segment"
-	"github.com/lode/lode/internal/source"
 	"github.com/lode/lode/internal/store"
 )
 
@@ -25,8 +24,8 @@ type Corpus struct {
 	Parts []Part
 	// Root is the folder that paths are relative to.
 	Root string
-	// Read returns the bytes of a file. If it is nil, they are under Root.
-	Read func(path string) ([]byte, error)
+	// Place, if set, gives the absolute path of a file that is about to be shown or read.
+	Place func(path string) string
 
 	snapshot *store.Snapshot // nil for a single segment
 }
@@ -92,11 +91,11 @@ func (c *Corpus) seek(path string) int32 {
 	return int32(sort.Search(int(c.len()), func(i int) bool { return c.path(int32(i)) >= path }))
 }
 
-func (c *Corpus) read(path string) ([]byte, error) {
-	if c.Read != nil {
-		return c.Read(path)
+func (c *Corpus) place(path string) string {
+	if c.Place != nil {
+		return c.Place(path)
 	}
-	return source.Read(filepath.Join(c.Root, filepath.FromSlash(path)))
+	return filepath.Join(c.Root, filepath.FromSlash(path))
 }
 
 // A Package says what an indexed package is, without opening its index.
@@ -124,8 +123,9 @@ type Packages interface {
 	Corpus(corpus int32) *Corpus
 	// Dependencies is as in resolve.Universe.
 	Dependencies(from int32, ecosystem, spec string) []int32
-	// Links returns the edges that the packages' files own.
-	Links() []Links
-	// Rank is the PageRank of a package's node.
-	Rank(segment.NodeID) float32
+	// Links returns the edges that a package's files own.
+	Links(corpus int32) Links
+	// Ranks is PageRank over the edges of all the packages.
+	Ranks() link.Ranks
+	Catalog() *Catalog
 }

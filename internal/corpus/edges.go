@@ -28,12 +28,12 @@ func targetless(k facts.EdgeKind) bool { return k == facts.Unbound || k == facts
 
 // Out returns the edges of every kind that leave a definition, by file and line.
 func (v *View) Out(n Node) []Edge {
-	return v.collect(v.linksOf(n.File.Corpus), (*link.File).Out, v.Record(n).ID, nil)
+	return v.collect(v.linksAt(n), (*link.File).Out, v.Record(n).ID, nil)
 }
 
 // In returns the edges that reach a definition, facts.Exports included, by file and line.
 func (v *View) In(n Node) []Edge {
-	return v.collect(v.linksOf(n.File.Corpus), (*link.File).In, v.Record(n).ID, nil)
+	return v.collect(v.linksAt(n), (*link.File).In, v.Record(n).ID, nil)
 }
 
 // Unbound returns the calls of a name whose target is not known, in the
@@ -51,12 +51,25 @@ func (v *View) Group(corpus int32, name string) []Edge {
 	})
 }
 
-// linksOf returns all that may hold an edge of a node of the corpus. No package knows the repository.
+// linksAt returns all that may hold an edge of a node. No package knows the repository.
+func (v *View) linksAt(n Node) []Links {
+	all := v.linksOf(n.File.Corpus)
+	if n.File.Corpus > 0 {
+		for _, user := range v.Packages.Catalog().users(v.Record(n).ID) {
+			if user != n.File.Corpus {
+				all = append(all, v.Packages.Links(user))
+			}
+		}
+	}
+	return all
+}
+
+// linksOf returns the repository's edges, with those of a package.
 func (v *View) linksOf(corpus int32) []Links {
 	if corpus == 0 {
 		return v.links
 	}
-	return slices.Concat(v.links, v.Packages.Links())
+	return append(slices.Clip(v.links), v.Packages.Links(corpus))
 }
 
 type listing func(*link.File, segment.NodeID) iter.Seq2[int32, link.Edge]
@@ -131,11 +144,10 @@ func (v *View) stored(corpus int32) iter.Seq2[File, []link.Edge] {
 			}
 			return
 		}
-		for _, links := range v.Packages.Links() {
-			for number := range links.Owners() {
-				if f, live := links.Owner(number); live && f.Corpus == corpus && !yield(f, links.Edges(number)) {
-					return
-				}
+		links := v.Packages.Links(corpus)
+		for id := range links.Owners() {
+			if !yield(File{Corpus: corpus, ID: id}, links.Edges(id)) {
+				return
 			}
 		}
 	}

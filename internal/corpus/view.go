@@ -48,6 +48,11 @@ func NewView(root string, s *store.Snapshot, packages Packages, langs lang.Table
 	return v
 }
 
+// OfPackages returns a view in which the repository is empty.
+func OfPackages(packages Packages, langs lang.Table) *View {
+	return NewView("", new(store.Draft).Snapshot(), packages, langs)
+}
+
 // Corpora is the number of corpora, the repository included.
 func (v *View) Corpora() int32 {
 	if v.Packages == nil {
@@ -111,7 +116,7 @@ func (v *View) ShownPath(f File) string {
 	if f.Corpus == 0 {
 		return v.Path(f)
 	}
-	return strings.TrimSuffix(filepath.ToSlash(v.Corpus(f.Corpus).Root), "/") + "/" + v.Path(f)
+	return filepath.ToSlash(v.Corpus(f.Corpus).place(v.Path(f)))
 }
 
 // Lang is the name of the file's language, or empty for plain text.
@@ -128,7 +133,7 @@ func (v *View) Flags(f File) segment.FileFlags {
 
 // Source reads a file's text as it was indexed. It may have changed since the View was made.
 func (v *View) Source(f File) ([]byte, error) {
-	raw, err := v.Corpus(f.Corpus).read(v.Path(f))
+	raw, err := source.Read(v.Corpus(f.Corpus).place(v.Path(f)))
 	if err != nil {
 		return nil, err
 	}
@@ -212,7 +217,7 @@ func (v *View) Rank(n Node) float32 {
 	if n.File.Corpus == 0 {
 		return v.Ranks.Of(v.Record(n).ID)
 	}
-	return v.Packages.Rank(v.Record(n).ID)
+	return v.Packages.Ranks().Of(v.Record(n).ID)
 }
 
 // CompareFiles orders the repository before packages, and then by path.

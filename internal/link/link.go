@@ -190,3 +190,14 @@ func (f *File) Asked() [][]facts.Key {
 	}
 	return keys
 }
+
+// Nodes yields every id at which an edge starts or ends.
+func (f *File) Nodes() iter.Seq[segment.NodeID] {
+	return func(yield func(segment.NodeID) bool) {
+		for _, n := range f.nodes.Slice(0, f.nodes.Len()-1) {
+			if !yield(n.id) {
+				return
+			}
+		}
+	}
+}

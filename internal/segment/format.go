@@ -120,4 +120,5 @@ func (s Salt) id(hash uint64) NodeID {
 // Hash spreads an id evenly, for a blob.Entry.
 func (id NodeID) Hash() uint64 { return uint64(id) << 32 }
 
-func nameHash(name string) uint64 { return xxh3.HashString(strings.ToLower(name)) }
+// NameHash is the same for a name in any case.
+func NameHash(name string) uint64 { return xxh3.HashString(strings.ToLower(name)) }

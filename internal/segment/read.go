@@ -103,7 +103,7 @@ func (s *Segment) Full(d *Def) facts.Def {
 // Named yields the numbers of the definitions with that name, in any case.
 func (s *Segment) Named(name string) iter.Seq[int32] {
 	return func(yield func(int32) bool) {
-		for _, e := range blob.Find(s.nameIndex, nameHash(name)) {
+		for _, e := range blob.Find(s.nameIndex, NameHash(name)) {
 			if have, _ := s.Name(s.defs.At(e.Value())); strings.EqualFold(string(have), name) && !yield(int32(e.Value())) {
 				return
 			}

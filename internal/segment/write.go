@@ -109,7 +109,7 @@ func (w *Writer) addDefs(file int32, d *Document) {
 			hash = xxh3.HashSeed(w.names[nameOff:], seed+earlier)
 		}
 		if def.Name != "" {
-			w.nameIndex = append(w.nameIndex, blob.NewEntry(nameHash(def.Name), len(w.defs)))
+			w.nameIndex = append(w.nameIndex, blob.NewEntry(NameHash(def.Name), len(w.defs)))
 		}
 		w.defs = append(w.defs, Def{
 			ID: w.salt.id(hash), nameOff: uint32(nameOff), proseOff: uint32(len(w.prose)), File: file,
