@@ -9,8 +9,9 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from unittest import mock
 
-from lode import Kosha, Lode, LodeError, LodeWarning, NotFoundError, UsageError
 from project import unpack
+
+from lode import Kosha, Lode, LodeError, LodeWarning, NotFoundError, UsageError
 
 
 class ClientTest(unittest.TestCase):
