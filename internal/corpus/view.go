@@ -13,7 +13,6 @@ import (
 	"github.com/lode/lode/internal/link"
 	"github.com/lode/lode/internal/resolve"
 	"github.com/lode/lode/internal/segment"
-	"github.com/lode/lode/internal/source"
 	"github.com/lode/lode/internal/store"
 )
 
@@ -137,13 +136,7 @@ func (v *View) Source(f File) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	src := source.Text(raw)
-	if l := v.Langs.Named(v.Lang(f)); l != nil && l.Prepare != nil {
-		if src, err = l.Prepare(src); err != nil {
-			return nil, err
-		}
-	}
-	return source.Decode(src)
+	return lang.Text(v.Langs.Named(v.Lang(f)), raw)
 }
 
 // Defs returns the records of a file's definitions; a Node's Def indexes them.

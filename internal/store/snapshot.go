@@ -193,6 +193,9 @@ func (s *Snapshot) Release() {
 	}
 }
 
+// Linked reports whether the files have their edges. Either all have or none.
+func (s *Snapshot) Linked() bool { return len(s.Links) > 0 || len(s.Segments) == 0 }
+
 // Model names the model that was in use.
 func (s *Snapshot) Model() string {
 	name, _ := blob.ReadString(s.strings, 0)

@@ -37,7 +37,7 @@ const (
 // came with a clone or an archive could say anything.
 var ErrForeign = errors.New("the index was made elsewhere")
 
-// A Dir is the folder of an index.
+// A Dir is the folder of an index. The empty Dir holds nothing and cannot be written.
 type Dir string
 
 func (d Dir) path(name string) string { return filepath.Join(string(d), name) }
@@ -75,7 +75,7 @@ func (d Dir) Load(known *Snapshot) (*Snapshot, error) {
 			return known.Retain(), nil
 		}
 	}
-	for {
+	for d != "" {
 		manifest, err := blob.Open(d.path(manifestName), manifestFormat)
 		if errors.Is(err, fs.ErrNotExist) {
 			return nil, nil
@@ -96,6 +96,7 @@ func (d Dir) Load(known *Snapshot) (*Snapshot, error) {
 			return nil, err
 		}
 	}
+	return nil, nil
 }
 
 func (d Dir) openParts(s *Snapshot, intact map[uint64]*blob.File) error {

@@ -119,10 +119,14 @@ func (d Dir) Writable() bool {
 	return true
 }
 
-// Exists reports whether a manifest is here, whole or not.
-func (d Dir) Exists() bool {
-	_, err := os.Lstat(d.path(manifestName))
-	return err == nil
+// NewerThan reports whether d has a manifest, and other has none or an older one.
+func (d Dir) NewerThan(other Dir) bool {
+	mine, err := os.Lstat(d.path(manifestName))
+	if err != nil || d == "" {
+		return false
+	}
+	theirs, err := os.Lstat(other.path(manifestName))
+	return err != nil || mine.ModTime().After(theirs.ModTime())
 }
 
 // Err is the reason why the work is not on the disk.
@@ -152,6 +156,12 @@ func (w *Writer) put(name func(uint64) string, format blob.Format, sections [][]
 func (w *Writer) adopt(format blob.Format, part *blob.File) *blob.File {
 	if w.err != nil || filepath.Dir(part.Path()) == filepath.Clean(string(w.dir)) {
 		return part
+	}
+	if part.Path() != "" && os.Link(part.Path(), w.dir.path(partName(format, part.Sum()))) == nil {
+		if linked, err := w.dir.openPart(format, part.Sum(), nil); err == nil {
+			w.opened = append(w.opened, linked)
+			return linked
+		}
 	}
 	sections := make([][]byte, format.Sections)
 	for i := range sections {
@@ -186,12 +196,12 @@ func (w *Writer) Close() {
 	for _, part := range w.opened {
 		_ = part.Close()
 	}
-	if w.lock == nil {
+	if w.lock != nil {
+		w.dir.collect(0)
+		_ = w.lock.Close()
+	} else if w.err == nil {
 		w.dir.collect(time.Hour) // younger ones may be another writer's
-		return
 	}
-	w.dir.collect(0)
-	_ = w.lock.Close()
 }
 
 func (d Dir) collect(age time.Duration) {

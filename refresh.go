@@ -1,0 +1,235 @@
+package lode
+
+import (
+	"context"
+	"errors"
+	"path/filepath"
+	"sync"
+
+	"github.com/lode/lode/internal/blob"
+	"github.com/lode/lode/internal/corpus"
+	"github.com/lode/lode/internal/embed"
+	"github.com/lode/lode/internal/gitcmd"
+	"github.com/lode/lode/internal/index"
+	"github.com/lode/lode/internal/lang/all"
+	"github.com/lode/lode/internal/store"
+	"github.com/lode/lode/internal/walk"
+)
+
+// needs say what a call wants of the index, beyond being up to date.
+type needs struct {
+	// vectors opens the model, and gives vectors to whatever lacks them.
+	vectors bool
+	// sync marks an explicit Sync, which makes PageRank exact and tries again for a model.
+	sync                    bool
+	noEmbed, noGraph, force bool
+}
+
+// query answers from an index that is up to date. If the index turns out to
+// be damaged it is rebuilt, and answer runs again. Nothing that answer returns
+// may point into the index.
+func query[T any](ctx context.Context, r *Repo, n needs, answer func(*view) (T, error)) (result T, err error) {
+	r.calls.RLock()
+	defer r.calls.RUnlock()
+	if r.closed {
+		return result, errClosed
+	}
+	for attempt := 0; ; attempt++ {
+		err = blob.Guard(func() error {
+			v, err := r.refresh(ctx, n)
+			if err != nil {
+				return err
+			}
+			defer v.close()
+			result, err = answer(v)
+			return err
+		})
+		if !errors.Is(err, blob.ErrDamaged) || attempt == 3 {
+			return result, err
+		}
+		noticef(ctx, "rebuilding the index: %v", err)
+		n.force = true
+	}
+}
+
+func (r *Repo) takeTurn(ctx context.Context) (release func(), err error) {
+	select {
+	case r.turn <- struct{}{}:
+		return func() { <-r.turn }, nil
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	}
+}
+
+func (r *Repo) list(ctx context.Context) (*walk.Listing, error) {
+	if r.watcher == nil && r.opts.Watch {
+		if err := r.startWatcher(); err != nil {
+			return nil, err
+		}
+	}
+	if r.watcher != nil {
+		return r.watcher.Listing(ctx)
+	}
+	return walk.Walk(ctx, r.root, r.walk)
+}
+
+func (r *Repo) startWatcher() (err error) {
+	if r.watcher == nil {
+		r.watcher, err = walk.NewWatcher(r.root, r.walk)
+	}
+	return err
+}
+
+// refresh returns a view that reflects every edit made before the call.
+func (r *Repo) refresh(ctx context.Context, n needs) (*view, error) {
+	release, err := r.takeTurn(ctx)
+	if err != nil {
+		return nil, err
+	}
+	defer release()
+	v := &view{}
+	if v.listing, err = r.list(ctx); err != nil {
+		return nil, err
+	}
+	job := &index.Job{
+		Root: r.root, Langs: all.Languages, ModelName: r.models.name,
+		Vectors: n.vectors, ExactRanks: n.sync, NoGraph: n.noGraph,
+		Progress: func(task string, done, total int64) { progress(ctx, task, done, total) },
+		Model: sync.OnceValue(func() (model *embed.Model) {
+			if n.vectors {
+				model = r.models.announce(ctx, n.sync)
+			} else if !n.noEmbed {
+				model, _ = r.models.get(ctx, false)
+			}
+			return model
+		}),
+	}
+	if err := r.update(ctx, job, v, n.force); err != nil {
+		return nil, err
+	}
+	if n.vectors {
+		v.model = job.Model()
+	}
+	v.View = corpus.NewView(r.root, r.snapshot, job.Packages, job.Langs)
+	v.snapshot, v.dir = r.snapshot.Retain(), r.dir
+	return v, nil
+}
+
+// update makes r.snapshot match v.listing. It takes the lock only if there is something to write.
+func (r *Repo) update(ctx context.Context, job *index.Job, v *view, force bool) error {
+	if force {
+		r.setSnapshot(nil)
+	} else if err := r.load(ctx); err != nil {
+		return err
+	}
+	if r.listing == v.listing && !job.Needed(r.snapshot, &index.Diff{}) {
+		return nil
+	}
+	diff, err := index.Compare(ctx, r.root, r.snapshot, v.listing)
+	if err != nil {
+		return err
+	}
+	needed := job.Needed(r.snapshot, diff)
+	if !needed && !diff.Touched() {
+		r.listing = v.listing
+		return nil
+	}
+	if spare := spareDir(r.root); r.dir != spare && !r.dir.Writable() {
+		newer := spare.NewerThan(r.dir)
+		if r.dir = spare; newer && !force {
+			r.setSnapshot(nil)
+			return r.update(ctx, job, v, force)
+		}
+	}
+	w := r.dir.TryBegin()
+	if w == nil && !needed {
+		return nil
+	} else if w == nil {
+		if w, err = r.dir.Begin(ctx, func() { noticef(ctx, "waiting for another lode to finish indexing %s", r.root) }); err != nil {
+			return err
+		}
+	}
+	defer w.Close()
+	if !force {
+		if diff, err = r.catchUp(ctx, v, diff); err != nil {
+			return err
+		}
+		if !job.Needed(r.snapshot, diff) && !diff.Touched() {
+			return nil
+		}
+	}
+	snapshot, counts, err := job.Run(ctx, w, r.snapshot, diff)
+	if err != nil {
+		return err
+	}
+	r.setSnapshot(snapshot)
+	r.listing, v.counts = v.listing, counts
+	if err := w.Err(); err != nil && needed {
+		noticef(ctx, "the index was refreshed in memory only: %v (set LODE_INDEX_DIR to a folder that can be written)", err)
+	}
+	if counts.Skipped > 0 {
+		noticef(ctx, "%s skipped; `lode status` says why", plural(counts.Skipped, "file"))
+	}
+	return nil
+}
+
+// catchUp takes over, under the lock, what another process has indexed meanwhile, or what a sibling work tree has.
+func (r *Repo) catchUp(ctx context.Context, v *view, diff *index.Diff) (_ *index.Diff, err error) {
+	before := r.snapshot
+	if s, _ := r.loadFrom(r.dir, before); s != nil {
+		r.setSnapshot(s)
+	} else if before == nil {
+		r.setSnapshot(r.seed())
+	}
+	if r.snapshot == before {
+		return diff, nil
+	}
+	if v.listing, err = r.list(ctx); err != nil {
+		return nil, err
+	}
+	return index.Compare(ctx, r.root, r.snapshot, v.listing)
+}
+
+var errOutdated = errors.New("the index was made by another version of lode")
+
+// loadFrom returns the snapshot in dir if it is one that this version would have made.
+func (r *Repo) loadFrom(dir store.Dir, known *store.Snapshot) (*store.Snapshot, error) {
+	s, err := dir.Load(known)
+	if s != nil && s != known && s.Recipe != index.Recipe(all.Languages) {
+		s.Close()
+		return nil, errOutdated
+	}
+	return s, err
+}
+
+func (r *Repo) load(ctx context.Context) error {
+	s, err := r.loadFrom(r.dir, r.snapshot)
+	r.setSnapshot(s)
+	if err != nil && ctx.Err() == nil {
+		noticef(ctx, "rebuilding the index: %v", err)
+	}
+	return ctx.Err()
+}
+
+// seed returns the index of another work tree of the repository, or nil. Hashes decide what of it holds here.
+func (r *Repo) seed() *store.Snapshot {
+	for _, tree := range gitcmd.Worktrees(r.root) {
+		if filepath.Clean(tree) == r.root {
+			continue
+		}
+		dir, _ := indexDir(tree, "")
+		if s, _ := r.loadFrom(dir, nil); s != nil {
+			return s
+		}
+	}
+	return nil
+}
+
+// setSnapshot takes over the caller's hold on s.
+func (r *Repo) setSnapshot(s *store.Snapshot) {
+	if s != r.snapshot || s == nil {
+		r.listing = nil
+	}
+	r.snapshot.Close()
+	r.snapshot = s
+}

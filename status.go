@@ -1,0 +1,101 @@
+package lode
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/lode/lode/internal/blob"
+	"github.com/lode/lode/internal/index"
+	"github.com/lode/lode/internal/segment"
+	"github.com/lode/lode/internal/store"
+	"github.com/lode/lode/internal/walk"
+)
+
+// Status describes an index.
+type Status struct {
+	Root       string `json:"root"`
+	IndexDir   string `json:"index_dir"`
+	Files      int    `json:"files"`
+	Packages   int    `json:"packages"`
+	GraphNodes int    `json:"graph_nodes"`
+	// StaleFiles counts the files added, changed or deleted since they were indexed.
+	StaleFiles int `json:"stale_files"`
+	// StalePackages counts the wanted packages whose installed version is not indexed.
+	StalePackages int `json:"stale_pkgs"`
+	// StaleRanks is set while PageRank lags behind edits, until the next Sync.
+	StaleRanks bool `json:"stale_pagerank"`
+	// Model made the vectors; it is "none" without them.
+	Model   string `json:"model"`
+	Skipped []Skip `json:"skipped"`
+}
+
+// A Skip is a file or folder that is not indexed.
+type Skip struct {
+	Path   string `json:"path"`
+	Reason string `json:"reason"`
+}
+
+// Status reports on the index and changes nothing.
+func (r *Repo) Status(ctx context.Context) (Status, error) {
+	r.calls.RLock()
+	defer r.calls.RUnlock()
+	// It reads the disk for itself, so that it need not wait for a sync under way.
+	listing, err := walk.Walk(ctx, r.root, r.walk)
+	if err != nil {
+		return Status{}, err
+	}
+	dir := store.Dir(r.walk.Exclude[0])
+	if spare := spareDir(r.root); spare.NewerThan(dir) {
+		dir = spare
+	}
+	var status Status
+	report := func(s *store.Snapshot) error {
+		diff, err := index.Compare(ctx, r.root, s, listing)
+		if err == nil {
+			status = r.describe(dir, s, listing)
+			status.StaleFiles = diff.Stale()
+		}
+		return err
+	}
+	s, problem := r.loadFrom(dir, nil)
+	defer s.Close()
+	if problem == nil {
+		if problem = blob.Guard(func() error { return report(s) }); !errors.Is(problem, blob.ErrDamaged) {
+			return status, problem
+		}
+	}
+	noticef(ctx, "the next query rebuilds the index: %v", problem)
+	err = report(nil)
+	return status, err
+}
+
+// describe gives the status of s, which may be nil, as if nothing were stale.
+func (r *Repo) describe(dir store.Dir, s *store.Snapshot, listing *walk.Listing) Status {
+	status := Status{Root: r.root, IndexDir: string(dir), Model: noModel, Skipped: []Skip{}}
+	for _, skip := range listing.Skipped {
+		status.Skipped = append(status.Skipped, Skip(skip))
+	}
+	if s == nil {
+		return status
+	}
+	for i := range s.Len() {
+		e := s.Entry(i)
+		if e.Segment == store.Nowhere {
+			status.Skipped = append(status.Skipped, Skip{string(s.Path(i)), s.Reason(i)})
+			continue
+		}
+		status.Files++
+		seg := s.Segments[e.Segment.Part]
+		if file := seg.File(e.Segment.File); e.Links != store.Nowhere && file.Flags&segment.Prose == 0 {
+			status.GraphNodes += int(seg.File(e.Segment.File+1).FirstDef - file.FirstDef)
+		}
+	}
+	slices.SortFunc(status.Skipped, func(a, b Skip) int { return cmp.Compare(a.Path, b.Path) })
+	status.StaleRanks = s.Ranked != s.Graph
+	if slices.ContainsFunc(s.Segments, func(seg *segment.Segment) bool { return seg.Model().Dims > 0 }) {
+		status.Model = s.Model()
+	}
+	return status
+}

@@ -1,0 +1,93 @@
+package lode
+
+import (
+	"context"
+	"errors"
+	"os"
+	"path/filepath"
+
+	"github.com/lode/lode/internal/store"
+)
+
+// A SyncRequest says what Sync indexes.
+type SyncRequest struct {
+	// Packages replaces the direct dependencies; Depth adds that many layers of theirs.
+	Packages []string
+	Depth    int
+	// NoEnv, NoEmbed and NoGraph leave out packages, vectors and edges. A later query adds the last two.
+	NoEnv, NoEmbed, NoGraph bool
+	// Force rebuilds the index from nothing.
+	Force bool
+}
+
+// SyncResult is the status after a Sync.
+type SyncResult struct {
+	Status
+	// Parsed counts the files that this run parsed.
+	Parsed int `json:"parsed"`
+}
+
+// Sync indexes the repository and its packages, and makes PageRank exact.
+func (r *Repo) Sync(ctx context.Context, req SyncRequest) (SyncResult, error) {
+	return r.synced(ctx, needs{sync: true, vectors: !req.NoEmbed, noEmbed: req.NoEmbed, noGraph: req.NoGraph, force: req.Force})
+}
+
+func (r *Repo) synced(ctx context.Context, n needs) (SyncResult, error) {
+	return query(ctx, r, n, func(v *view) (SyncResult, error) {
+		return SyncResult{Status: r.describe(v.dir, v.snapshot, v.listing), Parsed: v.counts.Parsed}, nil
+	})
+}
+
+// Watch indexes the repository, and again after each change, until ctx ends.
+// It calls report after the first run and after each that changed the index.
+func (r *Repo) Watch(ctx context.Context, report func(SyncResult)) error {
+	release, err := r.takeTurn(ctx)
+	if err != nil {
+		return err
+	}
+	err = r.startWatcher()
+	watcher := r.watcher
+	release()
+	for files := -1; err == nil; {
+		var result SyncResult
+		if result, err = r.synced(ctx, needs{vectors: true}); err != nil {
+			break
+		}
+		if result.Parsed > 0 || result.Files != files {
+			files = result.Files
+			report(result)
+		}
+		err = watcher.Wait(ctx)
+	}
+	if ctx.Err() != nil {
+		return nil
+	}
+	return err
+}
+
+// A NukeRequest says what Nuke removes besides the repository's index.
+type NukeRequest struct {
+	// Env removes the package indexes, which all repositories share.
+	Env bool
+}
+
+// Nuke removes the index and returns the folders that it was in.
+func (r *Repo) Nuke(ctx context.Context, _ NukeRequest) ([]string, error) {
+	release, err := r.takeTurn(ctx)
+	if err != nil {
+		return nil, err
+	}
+	defer release()
+	r.setSnapshot(nil)
+	removed := []string{}
+	for _, dir := range []store.Dir{store.Dir(r.walk.Exclude[0]), spareDir(r.root)} {
+		was, removeErr := dir.Remove()
+		if err = errors.Join(err, removeErr); was {
+			removed = append(removed, string(dir))
+		}
+		if parent := filepath.Dir(string(dir)); filepath.Base(parent) == indexFolder {
+			_ = os.Remove(parent) // only if it is empty
+		}
+	}
+	return removed, err
+}
