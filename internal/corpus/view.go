@@ -13,6 +13,7 @@ import (
 	"github.com/lode/lode/internal/link"
 	"github.com/lode/lode/internal/resolve"
 	"github.com/lode/lode/internal/segment"
+	"github.com/lode/lode/internal/source"
 	"github.com/lode/lode/internal/store"
 )
 
