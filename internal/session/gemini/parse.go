@@ -1,0 +1,144 @@
+package gemini
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/lode/lode/internal/session"
+)
+
+func parse(r *session.Reader, record session.Object) bool {
+	switch {
+	case record.Get("$set").Exists():
+		r.Type("$set")
+		set := record.Sub("$set")
+		header(r, set)
+		history(r, set.Get("messages"))
+	case record.Get("$rewindTo").Exists():
+		r.Type("$rewindTo")
+		r.RevertTo(record.Str("$rewindTo"))
+		r.Marks["rewound"] = 1
+	case record.Get("sessionId").Exists() && !record.Get("type").Exists():
+		r.Type("header")
+		header(r, record)
+	default:
+		r.Marks["rewound"] = 0
+		return message(r, record)
+	}
+	return true
+}
+
+func header(r *session.Reader, h session.Object) {
+	s := r.Session
+	s.ID, s.Title = cmp.Or(h.Str("sessionId"), s.ID), cmp.Or(h.Str("summary"), s.Title)
+	r.At(h.Get("startTime"))
+	s.Saw(session.Time(h.Get("lastUpdated")))
+}
+
+// history handles a replacement of all messages. Those are copies of lines
+// already read, but for the opening context and the summary of a compaction.
+func history(r *session.Reader, messages gjson.Result) {
+	if !messages.IsArray() || r.Marks["rewound"] != 0 {
+		return
+	}
+	fresh := r.Turn == 0
+	summary := ""
+	for _, m := range session.Fields(messages) {
+		fields := session.Fields(m.Value)
+		if fresh {
+			message(r, fields)
+		} else if text := session.Words(fields.Get("content")); strings.Contains(text, "<state_snapshot>") {
+			summary = text
+		}
+	}
+	if summary != "" && r.First("summary", summary) {
+		r.Mark(session.Compaction, "")
+		r.Say(session.Summary, summary)
+	}
+}
+
+// message reads a message. One is written again each time it grows, so only
+// the parts not yet seen under its id are emitted.
+func message(r *session.Reader, m session.Object) bool {
+	kind, id := m.Str("type"), m.Str("id")
+	r.Type(kind)
+	r.At(m.Get("timestamp"))
+	r.Named(id)
+	content := m.Get("content")
+	text := session.Words(content)
+	say := func(kind session.Kind, text string) {
+		if text != "" && (id == "" || r.First(id, text)) {
+			r.Say(kind, text)
+		}
+	}
+	switch kind {
+	case "user":
+		switch {
+		case session.HasPrefix(text, "<session_context>"):
+			workspaces(r, text)
+		case text == "" || content.Get("#(functionResponse)").Exists():
+		case id == "" || r.First("prompt", id):
+			say(session.Prompt, text)
+		default:
+			say(session.Steer, text)
+		}
+	case "gemini":
+		for _, thought := range m.Sub("thoughts") {
+			say(session.Reasoning, strings.TrimSpace(thought.Value.Get("subject").Str+"\n"+thought.Value.Get("description").Str))
+		}
+		say(session.Reply, text)
+		for _, call := range m.Sub("toolCalls") {
+			toolCall(r, id, session.Fields(call.Value))
+		}
+		if t := m.Sub("tokens"); t != nil {
+			cached := t.Get("cached").Int()
+			r.Emit(session.Event{Kind: session.Usage, ID: id, Tokens: session.Tokens{Cached: cached,
+				Input: t.Get("input").Int() + t.Get("tool").Int() - cached, Output: t.Get("output").Int() + t.Get("thoughts").Int()}})
+		}
+	case "error":
+		r.Mark(session.Error, text)
+	case "info", "warning":
+	default:
+		return false
+	}
+	return true
+}
+
+// workspaces takes the folders from the opening context, since no field holds them.
+func workspaces(r *session.Reader, context string) {
+	_, list, _ := strings.Cut(context, "**Workspace Directories:**\n")
+	for line := range strings.Lines(list) {
+		dir, ok := strings.CutPrefix(strings.TrimRight(line, "\r\n"), "  - ")
+		if !ok {
+			break
+		}
+		if r.Cwd == "" {
+			r.In(dir)
+		}
+		r.Session.AddWorkspace(dir)
+	}
+}
+
+func toolCall(r *session.Reader, message string, call session.Object) {
+	id, status := cmp.Or(call.Str("id"), message+call.Get("args").Raw), call.Str("status")
+	if r.First("call", message, id) {
+		r.Emit(r.ToolCall(call.Str("id"), call.Str("name"), call.Get("args")))
+	}
+	failed := status == "error" || status == "cancelled"
+	result := call.Get("result")
+	if !failed && !result.Exists() || !r.First("result", message, id, status) {
+		return
+	}
+	parts := []string{session.Words(result)}
+	for _, part := range session.Fields(result) {
+		response := session.Fields(part.Value.Get("functionResponse.response"))
+		parts = append(parts, session.Readable(response.Get("output")))
+		if problem := session.Readable(response.Get("error")); problem != "(none)" {
+			parts = append(parts, problem)
+		}
+	}
+	r.Emit(session.Event{Kind: session.Result, ID: call.Str("id"), Tool: call.Str("name"), Failed: failed,
+		Text: strings.TrimSpace(strings.Join(parts, "\n"))})
+}

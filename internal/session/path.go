@@ -1,0 +1,100 @@
+package session
+
+import (
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"runtime"
+	"strings"
+)
+
+// A log may come from another system than the one that reads it, so paths in
+// logs are compared in one form: with slashes, and a drive letter in lower case.
+
+func hasDrive(p string) bool {
+	return len(p) >= 2 && p[1] == ':' && p[0]|0x20 >= 'a' && p[0]|0x20 <= 'z'
+}
+
+// Slash brings a path from a log into the comparable form.
+func Slash(p string) string {
+	if p == "" {
+		return ""
+	}
+	if hasDrive(p) {
+		p = strings.ToLower(p[:1]) + p[1:]
+	}
+	return path.Clean(strings.ReplaceAll(p, `\`, "/"))
+}
+
+// Resolve makes a path from a log absolute, if the working directory is known.
+func Resolve(cwd, p string) string {
+	p = Slash(strings.TrimPrefix(p, "file://"))
+	if p == "" || cwd == "" || p[0] == '/' || p[0] == '~' || hasDrive(p) {
+		return p
+	}
+	return path.Join(Slash(cwd), p)
+}
+
+// Within returns p relative to dir, if p is dir or lies below it.
+func Within(p, dir string) (string, bool) {
+	p, dir = Slash(p), strings.TrimSuffix(Slash(dir), "/")
+	if len(p) < len(dir) || len(p) > len(dir) && p[len(dir)] != '/' {
+		return "", false
+	}
+	fold := hasDrive(dir) || runtime.GOOS == "windows"
+	if head := p[:len(dir)]; head != dir && (!fold || !strings.EqualFold(head, dir)) {
+		return "", false
+	}
+	return strings.TrimPrefix(p[len(dir):], "/"), true
+}
+
+// Entries lists a folder in no order, as names of files and of folders. A link
+// counts as what it points to. A folder that cannot be read is empty.
+func Entries(dir string) (files, dirs []string) {
+	f, err := os.Open(dir)
+	if err != nil {
+		return nil, nil
+	}
+	defer func() { _ = f.Close() }()
+	entries, _ := f.ReadDir(-1)
+	for _, e := range entries {
+		mode := e.Type()
+		if mode&fs.ModeSymlink != 0 {
+			info, err := os.Stat(Child(dir, e.Name()))
+			if err != nil {
+				continue
+			}
+			mode = info.Mode()
+		}
+		if mode.IsDir() {
+			dirs = append(dirs, e.Name())
+		} else if mode.IsRegular() {
+			files = append(files, e.Name())
+		}
+	}
+	return files, dirs
+}
+
+// Child joins a clean folder and a name; it is filepath.Join without the
+// cleaning, which shows when thousands of logs are listed.
+func Child(dir, name string) string { return dir + string(filepath.Separator) + name }
+
+// Walk visits the files in dir and in folders up to depth levels below it.
+func Walk(dir string, depth int, visit func(dir, name string)) {
+	files, dirs := Entries(dir)
+	for _, name := range files {
+		visit(dir, name)
+	}
+	if depth > 0 {
+		for _, name := range dirs {
+			Walk(Child(dir, name), depth-1, visit)
+		}
+	}
+}
+
+// Exists reports whether path is a regular file.
+func Exists(path string) bool {
+	_, _, ok := statFile(path)
+	return ok
+}
