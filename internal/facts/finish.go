@@ -10,20 +10,17 @@ func (b *Builder) Finish() *File {
 	b.bindExportList()
 	f := newFinisher(b)
 	f.storedScope(TopLevel)
+	f.drain() // first, so that the order of what other files see does not hang on bodies
 	for s := range b.scopes {
-		switch scope := &b.scopes[s]; scope.kind {
-		case NamespaceScope, ExtensionScope, ClassScope:
+		if scope := &b.scopes[s]; !scope.local() && (scope.kind != ObjectScope || len(scope.bases) > 0 && f.defines(ScopeID(s))) {
 			f.storedScope(ScopeID(s))
 		}
 	}
+	f.drain()
 	for _, site := range b.sites {
 		f.site(site)
 	}
-	for len(f.pending) > 0 {
-		s := f.pending[0]
-		f.pending = f.pending[1:]
-		f.fill(s)
-	}
+	f.drain()
 	slices.SortStableFunc(f.out.Entries, func(a, b Entry) int { return int(a.Scope - b.Scope) })
 	f.out.Settings, f.out.Package, f.out.Variant = b.settings, b.pkg, b.variant
 	f.out.prune()
@@ -38,7 +35,7 @@ func (b *Builder) bindExportList() {
 	for i, name := range b.listed {
 		names[i] = b.node(Node{Op: OpKeyword, Name: name})
 	}
-	b.Bind(Binding{Name: ListMember, Value: b.node(Node{Op: OpTuple, Args: b.span(names)}), Flags: ExportOnly | Listed})
+	b.Bind(Binding{Name: ListMember, Value: b.node(Node{Op: OpTuple, Args: b.span(names)}), Flags: ExportOnly | Internal})
 }
 
 // A use says what an expression is read as.
@@ -110,6 +107,23 @@ func (f *finisher) storedScope(s ScopeID) int32 {
 		f.pending = append(f.pending, s)
 	}
 	return f.scopeIDs[s] - 1
+}
+
+func (f *finisher) defines(s ScopeID) bool {
+	for i := f.first[s]; i != 0; i = f.next[i-1] {
+		if f.bindings[i-1].def != 0 {
+			return true
+		}
+	}
+	return false
+}
+
+func (f *finisher) drain() {
+	for len(f.pending) > 0 {
+		s := f.pending[0]
+		f.pending = f.pending[1:]
+		f.fill(s)
+	}
 }
 
 func (f *finisher) fill(s ScopeID) {

@@ -128,8 +128,9 @@ const (
 	TypeOnly
 	// Typed is set by the Builder where the binding has a declared type.
 	Typed
-	// Listed is set by Builder.ExportList.
-	Listed
+	// Internal keeps a name that other files can see out of the module's public
+	// API: Rust's plain "use". A definition without Exported needs no such flag.
+	Internal
 )
 
 // ParamFlags qualify a parameter.

@@ -36,6 +36,9 @@ type Rules struct {
 	SharedModule bool
 	// Hidden reports the names that star imports and the public API leave out where there is no ExportList.
 	Hidden func(name string) bool
+	// Facade reports whether what a file imports is part of its public API where
+	// there is no ExportList, as in __init__.py. Default: it is, unless Private or Internal.
+	Facade func(path string) bool
 	// Prefer ranks the files that define one name, for a use in the file from.
 	// The highest wins; below 0 is out of reach.
 	Prefer func(from, candidate Source) int

@@ -1,0 +1,147 @@
+package resolve
+
+import "github.com/lode/lode/internal/facts"
+
+// Bounds on the work for one site. Beyond them a value is unknown.
+const (
+	maxDepth = 400
+	maxSteps = 20000
+)
+
+// A run resolves one file.
+type run struct {
+	*Resolver
+	root  *unit
+	edges []Edge
+	asked []facts.Key
+	// loaded pins the units that the run has seen, so that each has one identity.
+	loaded    map[File]*unit
+	provided  map[corpusKey][]File
+	meanings  map[exprKey]meaning
+	values    map[exprKey]*value
+	classes   map[corpusKey]*class
+	stars     map[corpusKey][]*value
+	installed map[dependencyKey][]int32
+	preludes  []*unit
+	depth     int
+	steps     int
+}
+
+type corpusKey struct {
+	corpus int32
+	key    facts.Key
+}
+
+type dependencyKey struct {
+	corpus int32
+	spec   string
+}
+
+// A mode says what an expression is read as.
+type mode uint8
+
+const (
+	asValue mode = iota
+	asType
+	asCallee
+)
+
+type exprKey uint64
+
+func keyOf(u *unit, x facts.Expr, m mode) exprKey {
+	return exprKey(u.id)<<32 | exprKey(x)<<2 | exprKey(m)
+}
+
+func newRun(r *Resolver) *run {
+	return &run{
+		Resolver:  r,
+		loaded:    map[File]*unit{},
+		provided:  map[corpusKey][]File{},
+		meanings:  map[exprKey]meaning{},
+		values:    map[exprKey]*value{},
+		classes:   map[corpusKey]*class{},
+		stars:     map[corpusKey][]*value{},
+		installed: map[dependencyKey][]int32{},
+	}
+}
+
+func (r *run) start(u *unit) {
+	r.root = u
+	r.loaded[u.file] = u
+}
+
+func (r *run) reset() {
+	r.root, r.edges, r.asked = nil, r.edges[:0], r.asked[:0]
+	clear(r.loaded)
+	clear(r.provided)
+	clear(r.meanings)
+	clear(r.values)
+	clear(r.classes)
+	clear(r.stars)
+	clear(r.installed)
+}
+
+func (r *run) load(f File) *unit {
+	u, ok := r.loaded[f]
+	if !ok {
+		u = r.unit(f)
+		r.loaded[f] = u
+	}
+	return u
+}
+
+// read notes that the edges depend on what u itself says under key.
+func (r *run) read(u *unit, key facts.Key) {
+	if u != r.root && u.file.Corpus == r.root.file.Corpus {
+		r.asked = append(r.asked, key)
+	}
+}
+
+// providers lists the files that answer key, and notes the question. Other corpora never change.
+func (r *run) providers(corpus int32, key facts.Key) []File {
+	if corpus < 0 {
+		return nil
+	}
+	files, ok := r.provided[corpusKey{corpus, key}]
+	if !ok {
+		files = r.u.Providers(corpus, key)
+		r.provided[corpusKey{corpus, key}] = files
+		if corpus == r.root.file.Corpus {
+			r.asked = append(r.asked, key)
+		}
+	}
+	return files
+}
+
+// header returns a scope of u for reading its bases, type parameters or stars.
+func (r *run) header(u *unit, scope int32) *facts.Scope {
+	r.read(u, u.headerKey(scope))
+	return &u.Scopes[scope]
+}
+
+func (r *run) prelude(u *unit) *unit {
+	if u.prelude {
+		return u
+	}
+	for _, p := range r.preludes {
+		if p.rules == u.rules {
+			return p
+		}
+	}
+	p := preludeOf(u.language)
+	if p != nil && p.rules == u.rules {
+		r.preludes = append(r.preludes, p)
+	}
+	return p
+}
+
+// enter reports whether there is room for one more step. If so, leave must follow.
+func (r *run) enter() bool {
+	if r.steps++; r.depth >= maxDepth || r.steps > maxSteps {
+		return false
+	}
+	r.depth++
+	return true
+}
+
+func (r *run) leave() { r.depth-- }
