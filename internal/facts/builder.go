@@ -320,3 +320,9 @@ func (b *Builder) SetPackage(name string) { b.pkg = b.names[b.intern(name)] }
 
 // SetVariant records when the file is built, for lang.Rules.Prefer.
 func (b *Builder) SetVariant(variant string) { b.variant = b.names[b.intern(variant)] }
+
+// Declares reports whether the current scope itself has bound name.
+func (b *Builder) Declares(name string) bool {
+	_, ok := b.latest[scopedName{b.scope, b.nameIDs[name]}]
+	return ok
+}

@@ -72,7 +72,7 @@ func (r *Resolver) locate(u *unit, spec string) *location {
 		id := u.rules.Locate(&p, u.path, spec)
 		at := &location{corpus: key.corpus, asked: p.asked}
 		if id == "" && u.rules.Ecosystem != "" {
-			for _, at.corpus = range r.u.Dependencies(key.corpus, u.rules.Ecosystem, spec) {
+			for _, at.corpus = range r.u.Dependencies(u.file, u.rules.Ecosystem, spec) {
 				if id = u.rules.Locate(&project{r: r, corpus: at.corpus, family: u.family}, "", spec); id != "" {
 					break
 				}
@@ -295,10 +295,10 @@ func (r *run) inInstalled(u *unit, dotted string, s space, name word, md mode) [
 	if u.rules.Ecosystem == "" || dotted == "" || u.prelude {
 		return nil
 	}
-	key := dependencyKey{u.file.Corpus, dotted}
+	key := dependencyKey{u.file, dotted}
 	corpora, ok := r.installed[key]
 	if !ok {
-		corpora = r.u.Dependencies(key.corpus, u.rules.Ecosystem, dotted)
+		corpora = r.u.Dependencies(u.file, u.rules.Ecosystem, dotted)
 		r.installed[key] = corpora
 	}
 	for _, corpus := range corpora {

@@ -33,8 +33,8 @@ type corpusKey struct {
 }
 
 type dependencyKey struct {
-	corpus int32
-	spec   string
+	from File
+	spec string
 }
 
 // A mode says what an expression is read as.

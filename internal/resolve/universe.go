@@ -21,9 +21,9 @@ type Universe interface {
 	// code imports its root ("github.com/spf13/cobra", "@scope/name"; empty where
 	// paths start at the import root, as in Python). Both are empty for the repository.
 	Package(corpus int32) (ecosystem, importRoot string)
-	// Dependencies lists the installed packages in which code of corpus from
-	// may find the module named spec, as it is written in an import.
-	Dependencies(from int32, ecosystem, spec string) []int32
+	// Dependencies lists the installed packages in which the file from may find
+	// the module named spec, as it is written in an import. The files of one folder get one answer.
+	Dependencies(from File, ecosystem, spec string) []int32
 }
 
 // A Node is a definition: an index into the Defs of a file.

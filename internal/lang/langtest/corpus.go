@@ -137,9 +137,9 @@ func (u *Universe) Package(corpus int32) (ecosystem, importRoot string) {
 }
 
 // Dependencies implements resolve.Universe.
-func (u *Universe) Dependencies(from int32, ecosystem, spec string) (out []int32) {
+func (u *Universe) Dependencies(from resolve.File, ecosystem, spec string) (out []int32) {
 	for i, c := range u.corpora {
-		if i > 0 && int32(i) != from && c.ecosystem == ecosystem && strings.HasPrefix(spec, c.importRoot) {
+		if i > 0 && int32(i) != from.Corpus && c.ecosystem == ecosystem && strings.HasPrefix(spec, c.importRoot) {
 			out = append(out, int32(i))
 		}
 	}
