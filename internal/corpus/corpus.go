@@ -122,7 +122,7 @@ type Packages interface {
 	Package(corpus int32) *Package
 	Corpus(corpus int32) *Corpus
 	// Dependencies is as in resolve.Universe.
-	Dependencies(from int32, ecosystem, spec string) []int32
+	Dependencies(from resolve.File, ecosystem, spec string) []int32
 	// Links returns the edges that a package's files own.
 	Links(corpus int32) Links
 	// Ranks is PageRank over the edges of all the packages.

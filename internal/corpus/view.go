@@ -258,7 +258,7 @@ func (v *View) Package(corpus int32) (ecosystem, importRoot string) {
 }
 
 // Dependencies is as in resolve.Universe.
-func (v *View) Dependencies(from int32, ecosystem, spec string) []int32 {
+func (v *View) Dependencies(from resolve.File, ecosystem, spec string) []int32 {
 	if v.Packages == nil {
 		return nil
 	}

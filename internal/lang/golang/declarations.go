@@ -3,9 +3,9 @@ package golang
 import (
 	"bytes"
 	"cmp"
-	"strconv"
 	"go/ast"
 	"go/token"
+	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -312,7 +312,7 @@ func (x *extractor) globals(tok token.Token, spec, repeated *ast.ValueSpec, node
 				tuple = x.expr(spec.Values[0])
 			}
 			value = x.part(spec.Values[0], tuple, i)
-		case repeated != nil && repeated != spec:
+		case repeated != nil && len(repeated.Values) > 0 && repeated != spec:
 			typ = x.typ(constantType(repeated))
 		}
 		x.table = facts.Unknown

@@ -23,7 +23,7 @@ import (
 //	@dispatch T       an edge from T to the definition on this line
 //	@unbound name     a call that is only a guess
 //	@registered G     a registration in a group whose name ends with G
-//	@nocall           neither a call nor a guess
+//	@nocall           neither a call nor a guess; likewise @noreference, @nodispatch and so on
 //	@def kind Owner.Name
 //	@exports name=T   (on any line) the module offers T under that name
 //	@module name      (on any line) the name of the module
@@ -120,7 +120,7 @@ func (u *Universe) observe(r *resolve.Resolver, f resolve.File) []observation {
 }
 
 func check(t *testing.T, langs lang.Table, archive *txtar.Archive) {
-	marks := regexp.MustCompile(`(?:^|\s|/|#|-)@(?:(nocall)\b|(def) (\w+ \S+)|(call|reference|decorator|inherits|patch|import|dispatch|unbound|registered|exports|module) (\S+))`)
+	marks := regexp.MustCompile(`(?:^|\s|/|#|-)@(?:(no(?:call|reference|dispatch|inherits|import|decorator|registered))\b|(def) (\w+ \S+)|(call|reference|decorator|inherits|patch|import|dispatch|unbound|registered|exports|module) (\S+))`)
 	u, repo := load(t, langs, archive)
 	r := resolve.New(u, langs)
 	total := 0
@@ -132,10 +132,10 @@ func check(t *testing.T, langs lang.Table, archive *txtar.Archive) {
 		}
 		checked := map[subject]bool{}
 		group := func(kind string) string {
-			if kind == "unbound" || kind == "nocall" {
+			if kind == "unbound" {
 				return "call"
 			}
-			return kind
+			return strings.TrimPrefix(kind, "no")
 		}
 		matched := make([]bool, len(seen))
 		for i, text := range strings.Split(repo[path], "\n") {
@@ -146,7 +146,7 @@ func check(t *testing.T, langs lang.Table, archive *txtar.Archive) {
 				}
 				total++
 				checked[subject{group(kind), line}] = true
-				found := kind == "nocall"
+				found := m[1] != ""
 				for j, o := range seen {
 					if o.kind == kind && o.line == line && slices.Contains(o.spelling, want) {
 						found, matched[j] = true, true
@@ -165,5 +165,29 @@ func check(t *testing.T, langs lang.Table, archive *txtar.Archive) {
 	}
 	if total == 0 {
 		t.Error("the archive has no marks")
+	}
+}
+
+// Survives extracts, stores and resolves any text as the file path, and checks
+// what must hold of all facts. It is the body of a language's fuzz test.
+func Survives(t *testing.T, langs lang.Table, path, src string) {
+	t.Helper()
+	u, err := New(langs, map[string]string{path: strings.ToValidUTF8(src, "?")})
+	if err != nil {
+		return // refused, as a file beyond a limit is
+	}
+	r := resolve.New(u, langs)
+	for _, f := range u.Files() {
+		defs := u.file(f).defs
+		for i, d := range defs {
+			if int(d.Parent) >= i || d.Start < 1 || d.Start > d.Line || d.Line > d.End || d.End > defs[0].End+1 {
+				t.Errorf("definition %d is out of order: %+v", i, d)
+			}
+		}
+		for _, e := range r.Resolve(f).Edges {
+			if int(e.From.Def) >= len(defs) || int(e.To.Def) >= len(defs) || e.Line < 1 {
+				t.Errorf("edge out of range: %+v", e)
+			}
+		}
 	}
 }
