@@ -57,11 +57,8 @@ func runSync(ctx context.Context, r *lode.Repo, a Args) (Answer, error) {
 // Synced is the answer to a sync.
 func Synced(s lode.SyncResult) Answer {
 	return Answer{Value: s, Text: func(p *render.Page) {
-		p.Line("Indexed %s (%d parsed), %s, %s.", render.Count(s.Files, "file"), s.Parsed,
-			render.Count(s.GraphNodes, "graph node"), render.Count(s.Packages, "package"))
-		if len(s.Skipped) > 0 {
-			p.Note("%d skipped; `lode status` says why.", len(s.Skipped))
-		}
+		p.Line("Indexed %s (%d parsed), %s, %s; %d skipped.", render.Count(s.Files, "file"), s.Parsed,
+			render.Count(s.GraphNodes, "graph node"), render.Count(s.Packages, "package"), len(s.Skipped))
 	}}
 }
 

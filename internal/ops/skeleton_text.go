@@ -1,47 +1,37 @@
 package ops
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/lode/lode"
 	"github.com/lode/lode/internal/render"
 )
 
-// An outline aims at 15% of its file. Below smallOutline bytes there is too little to save.
+// An outline aims at outlinePercent of its file. Below smallOutline bytes there is too little to save.
 const (
-	outlinePercent = 15
+	outlinePercent = 14
 	smallOutline   = 1000
-	bytesPerLine   = 32
+	narrowWidth    = 100
 )
-
-// A detail is how much an outline says about each definition.
-type detail struct {
-	documented func(lode.Symbol) bool
-	width      int
-	// omits is what the heading admits to.
-	omits string
-}
 
 // skeletonsText writes outlines, each in the most detail that fits its file.
 func skeletonsText(p *render.Page, files []lode.Skeleton) {
-	details := []detail{
-		{func(lode.Symbol) bool { return true }, signatureWidth, ""},
-		{func(s lode.Symbol) bool { return s.Exported && s.Kind != "variable" }, signatureWidth, "; some docs omitted"},
-		{func(lode.Symbol) bool { return false }, signatureWidth / 2, "; docs omitted"},
-	}
 	for _, f := range files {
-		room := max(smallOutline, f.Lines*bytesPerLine*outlinePercent/100)
-		var heading string
-		var rows []string
-		for _, d := range details {
-			heading, rows = outline(f, d)
-			if len(heading)+len(strings.Join(rows, "\n"))+2 <= room {
-				break
-			}
+		rows, undocumented := outline(f)
+		about := render.Count(f.Lines, "line")
+		if f.Note != "" {
+			about += "; " + f.Note
+		} else if len(rows) == 0 {
+			about += "; no definitions"
+		}
+		if undocumented > 0 {
+			about += "; " + render.Count(undocumented, "doc") + " omitted"
 		}
 		p.Item(f.Path)
-		p.Heading("%s", heading)
+		p.Heading("%s (%s)", f.Path, about)
 		for i, row := range rows {
 			// A lone file is cut between definitions, several between files.
 			if len(files) == 1 && i > 0 {
@@ -52,22 +42,42 @@ func skeletonsText(p *render.Page, files []lode.Skeleton) {
 	}
 }
 
-func outline(f lode.Skeleton, d detail) (heading string, rows []string) {
-	about, omits := render.Count(f.Lines, "line"), ""
-	switch {
-	case f.Note != "":
-		about += "; " + f.Note
-	case len(f.Symbols) == 0:
-		about += "; no definitions"
-	}
-	for _, s := range f.Symbols {
-		row := fmt.Sprintf("%d %s%s", s.Line, strings.Repeat(" ", s.Depth), signature(s, d.width))
-		if d.documented(s) {
-			row += comment(s.Docstring, docWidth)
-		} else if s.Docstring != "" {
-			omits = d.omits
+// outline gives a row for each definition, and counts the doc comments that did not fit.
+func outline(f lode.Skeleton) (rows []string, undocumented int) {
+	var room int
+	rows = make([]string, len(f.Symbols))
+	for _, width := range [...]int{signatureWidth, narrowWidth} {
+		room = max(smallOutline, f.Bytes*outlinePercent/100) - len(f.Path)
+		for i, s := range f.Symbols {
+			rows[i] = fmt.Sprintf("%d %s%s", s.Line, strings.Repeat(" ", s.Depth), signature(s, width))
+			room -= len(rows[i]) + 1
 		}
-		rows = append(rows, row)
+		if room >= 0 {
+			break
+		}
 	}
-	return fmt.Sprintf("%s (%s%s)", f.Path, about, omits), rows
+	order := make([]int, len(rows))
+	for i := range order {
+		order[i] = i
+	}
+	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(docRank(f.Symbols[a]), docRank(f.Symbols[b])) })
+	for _, i := range order {
+		if doc := comment(f.Symbols[i].Docstring, docWidth); len(doc) <= room {
+			rows[i], room = rows[i]+doc, room-len(doc)
+		} else if doc != "" {
+			undocumented++
+		}
+	}
+	return rows, undocumented
+}
+
+// docRank is lowest for the definitions whose doc comments say most about a file.
+func docRank(s lode.Symbol) int {
+	switch {
+	case !s.Exported || s.Kind == "variable":
+		return 2
+	case s.Kind == "class" || s.Kind == "type":
+		return 0
+	}
+	return 1
 }
