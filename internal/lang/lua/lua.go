@@ -16,13 +16,10 @@ import (
 var Languages = []*lang.Language{{
 	Name: "lua", Extensions: []string{".lua"}, Interpreters: []string{"lua", "luajit"},
 	Version: 1, Extract: extract,
-	Rules: &lang.Rules{Scoping: scoping, Family: "lua", Module: moduleID, Locate: locate, ModuleName: moduleName},
+	Rules: &lang.Rules{Family: "lua", Module: moduleID, Locate: locate, ModuleName: moduleName},
 }}
 
 var grammar = syntax.Grammar{Load: sitter.Language}
-
-// Globals are shared by all files. A file's locals live in a block.
-var scoping = facts.Scoping{Global: true}
 
 type (
 	node = syntax.Node
@@ -82,7 +79,7 @@ func extract(_ string, src []byte) (*facts.File, error) {
 	}
 	defer tree.Close()
 	e := extractor{
-		Builder: facts.NewBuilder(scoping, facts.Def{End: syntax.Lines(src)}),
+		Builder: facts.NewBuilder(facts.Scoping{}, facts.Def{End: syntax.Lines(src)}),
 		filled:  map[string]bool{}, tables: map[string]facts.ScopeID{}, globals: map[string]bool{},
 	}
 	for n := range tree.Root().Descendants() {
@@ -176,13 +173,16 @@ func key(n node) node {
 	return node{}
 }
 
+// globalTable is _G, which every file may extend. A file's locals live in a block.
+func (e *extractor) globalTable() expr { return e.Builtin("_G") }
+
 // named is like value, but leaves the site of the last name to the caller.
 func (e *extractor) named(n node) expr {
 	switch table := n.Field("table"); {
-	case n.Kind() == "identifier":
+	case n.Kind() == "identifier" && e.IsLocal(n.View()):
 		return e.Name(n.View())
-	case table.Is("_G"):
-		return e.Member(e.Import(""), key(n).View())
+	case n.Kind() == "identifier", table.Is("_G"):
+		return e.Member(e.globalTable(), key(n).View())
 	case table.OK():
 		if n.Kind() == "bracket_index_expression" {
 			e.value(n.Field("field"))
@@ -325,8 +325,10 @@ func (e *extractor) define(statement, target, value node, local bool) {
 	switch {
 	case table.Is("self") && e.self != facts.TopLevel:
 		scope, owner = e.self, ""
-	case table.Is("_G"):
-		scope, owner = facts.TopLevel, ""
+	case table.Is("_G"), !table.OK() && !variable:
+		e.OpenExtension(e.globalTable(), "")
+		defer e.Close()
+		scope, owner = e.Scope(), ""
 	case table.OK() && !known:
 		if !isFunction {
 			e.value(table)
@@ -346,6 +348,9 @@ func (e *extractor) define(statement, target, value node, local bool) {
 	}
 	if local {
 		delete(e.tables, b.Name)
+	}
+	if local && value == statement {
+		e.Bind(b) // "local function f" may call itself
 	}
 	if isFunction {
 		b.Value = e.function(value, b.Def, scope, name.FieldName() == "method")

@@ -223,7 +223,7 @@ func (e *extractor) function(n, outer node) {
 	}
 	switch {
 	case t.fixture != "":
-		e.Bind(facts.Binding{Name: fixturePrefix + t.fixture, Value: e.DefValue(def, fn)})
+		e.Bind(facts.Binding{Name: fixturePrefix + t.fixture, Value: e.DefValue(def, fn), Flags: facts.Internal})
 	case class != nil && d.Name == "__await__":
 		e.BindIn(class.scope, facts.Binding{Name: awaited, Value: e.Member(e.Call(fn), returned)})
 	}
@@ -330,9 +330,12 @@ func (e *extractor) callable(n node, def int32, class *frame, t *traits) expr {
 			inner.self = ""
 		}
 		e.declare(p)
-		if p.flags == 0 && (t.fixture != "" || d.Is(facts.Test)) {
-			e.useFixture(p, t.fixture)
-		}
+	}
+	if hasReceiver && len(params) > 0 {
+		params = params[1:]
+	}
+	if len(params) > 0 && (t.fixture != "" || d.Is(facts.Test)) {
+		e.useFixtures(params, t.fixture)
 	}
 	e.statement(n.Field("body"))
 	e.result(result, t)
@@ -378,23 +381,28 @@ func receiverVariable(receiver, result node) string {
 // fixturePrefix keeps the names of pytest's fixtures apart from those of code.
 const fixturePrefix = "fixture "
 
-// useFixture finds the fixture that pytest passes for p: in the class, the file
-// or a conftest.py above it. A fixture that asks for its own name means an outer one.
-func (e *extractor) useFixture(p parameter, own string) {
-	name := fixturePrefix + p.name
-	var places []expr
-	if p.name != own {
-		places = append(places, e.Member(e.This(), name), e.Member(e.Import("."+strings.TrimSuffix(path.Base(e.path), ".py")), name))
+// useFixtures finds the fixtures that pytest passes for params: in the class, the
+// file or a conftest.py above it. A fixture that asks for its own name means an outer one.
+func (e *extractor) useFixtures(params []parameter, own string) {
+	function, file := e.Scope(), path.Base(e.path)
+	e.OpenBlock()
+	for up := strings.Count(e.path, "/"); up > 0 || up == 0 && file != "conftest.py"; up-- {
+		e.Star(e.Import(strings.Repeat(".", up+1)+"conftest"), false)
 	}
-	for up := range strings.Count(e.path, "/") + 1 {
-		if up > 0 || path.Base(e.path) != "conftest.py" {
-			places = append(places, e.Member(e.Import(strings.Repeat(".", up+1)+"conftest"), name))
+	e.OpenBlock()
+	e.Star(e.Import("."+strings.TrimSuffix(file, ".py")), false)
+	e.Star(e.This(), false)
+	for _, overriding := range []bool{false, true} {
+		for _, p := range params {
+			if p.flags != 0 || overriding != (p.name == own) {
+				continue
+			}
+			fixture := e.Ref(p.source.Line(), e.Name(fixturePrefix+p.name))
+			if p.typ == unknown {
+				e.BindIn(function, facts.Binding{Name: p.name, Value: e.Call(fixture)})
+			}
 		}
-	}
-	fixture := e.All(places...)
-	e.Ref(p.source.Line(), fixture)
-	if p.typ == unknown {
-		e.Bind(facts.Binding{Name: p.name, Value: e.Call(fixture)})
+		e.Close()
 	}
 }
 

@@ -23,7 +23,7 @@ var Languages = []*lang.Language{{
 var grammar = syntax.Grammar{Load: sitter.Language}
 
 // ImplicitThis serves constants. Methods are looked up on self alone, not in enclosing modules.
-var scoping = facts.Scoping{Global: true, ImplicitThis: true, SeparateCalls: true}
+var scoping = facts.Scoping{Global: true, ImplicitThis: true}
 
 type (
 	node = syntax.Node
@@ -135,7 +135,7 @@ func (e *extractor) classDef(n, name, last, base, body node) expr {
 	}
 	scope := e.class
 	if outer := name.Field("scope"); outer.OK() {
-		e.OpenExtension(e.constant(outer), ownerOf(outer))
+		e.OpenNamespace(ownerOf(outer), 0, false)
 		defer e.Close()
 		scope = e.Scope()
 	}
