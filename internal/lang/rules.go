@@ -48,7 +48,8 @@ type Rules struct {
 	// options. It is read by Extract as a file named PreludePath, once and only
 	// when needed, so keep it to a few kilobytes. Its top-level names are visible
 	// everywhere, and no edge leads into it. A type that is imported from
-	// something not indexed falls back on the prelude's type of that name.
+	// something not indexed falls back on the prelude's type of that name, and
+	// a function f of a module m that is not indexed on the prelude's m_f.
 	Prelude, PreludePath string
 	// Standard reports the modules (typing, collections.abc) whose names the
 	// prelude supplies even when they are indexed.

@@ -97,6 +97,11 @@ func (r *run) memberMeaning(u *unit, v *value, name word, md mode) meaning {
 	if hits := r.builtin(u, name, md); len(hits) > 0 && hits[0].isType() {
 		return meaning{hits: hits}
 	}
+	if missing {
+		if hits := r.builtin(u, wordOf(v.name+"_"+name.text), md); len(hits) > 0 {
+			return meaning{hits: hits}
+		}
+	}
 	if missing && u.rules.Submodule != nil {
 		// The folders between two Python packages need not be modules themselves.
 		sub := r.module(u, u.rules.Submodule(v.name, name.text))

@@ -37,8 +37,8 @@ var rules = lang.Rules{
 // keyMember has the type of the first variable of a range clause.
 const keyMember = "__key__"
 
-// Packages may declare these functions for themselves, as many did min and max; the
-// extractor handles the others. Seq, Seq2 and Pointer stand in for a standard library that is not indexed.
+// Packages may declare the plain functions for themselves, as many did min and max; the
+// extractor handles the others. The rest stands in for a standard library that is not indexed.
 const prelude = `package builtin
 type __slice__[T any] struct{ __elem__ T }
 type __map__[K, V any] struct{ __key__ K; __elem__ V }
@@ -46,6 +46,20 @@ type __chan__[T any] struct{ __key__, __elem__ T }
 type Seq[V any] func(func(V) bool)
 type Seq2[K, V any] func(func(K, V) bool)
 type Pointer[T any] struct{ Load func() T; Swap func(T) T }
+func sync_OnceValue[T any](func() T) func() T
+func sync_OnceValues[A, B any](func() (A, B)) func() (A, B)
+func cmp_Or[T any](...T) T
+func maps_Clone[M any](M) M
+func maps_Keys[K, V any](map[K]V) Seq[K]
+func maps_Values[K, V any](map[K]V) Seq[V]
+func slices_Backward[T any]([]T) Seq2[int, T]
+func slices_Clone[S any](S) S
+func slices_Collect[T any](Seq[T]) []T
+func slices_Concat[S any](...S) S
+func slices_DeleteFunc[S any](S, any) S
+func slices_Sorted[T any](Seq[T]) []T
+func slices_SortedFunc[T any](Seq[T], any) []T
+func slices_Values[T any]([]T) Seq[T]
 func min[T any](...T) T
 func max[T any](...T) T
 func clear()

@@ -1,0 +1,120 @@
+// Command edges scores lode's call edges in a folder against what a compiler or
+// language service says that each call means. Run it in this repository:
+//
+//	go run ./bench/edges -lang go|typescript|python [-lode BINARY] [-truth FILE] [-show 20] DIR
+//
+// docs/graph-accuracy.md explains the figures and what each oracle needs.
+package main
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"flag"
+	"fmt"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+)
+
+func main() {
+	language := flag.String("lang", "", "the oracle to ask")
+	binary := flag.String("lode", "lode", "the lode binary")
+	truth := flag.String("truth", "", "keep the oracle's table in this file, or read it from there if it exists")
+	show := flag.Int("show", 0, "print this many wrong and missed edges")
+	flag.Parse()
+	if flag.NArg() != 1 {
+		fmt.Fprintln(os.Stderr, "usage: edges -lang NAME [-lode BINARY] [-truth FILE] [-show N] DIR")
+		os.Exit(2)
+	}
+	if err := run(flag.Arg(0), *language, *binary, *truth, *show); err != nil {
+		fmt.Fprintln(os.Stderr, "edges:", err)
+		os.Exit(1)
+	}
+}
+
+func run(dir, language, binary, truthFile string, show int) error {
+	dir, err := filepath.Abs(dir)
+	if err != nil {
+		return err
+	}
+	table, err := os.ReadFile(truthFile)
+	if errors.Is(err, fs.ErrNotExist) {
+		if table, err = askOracle(language, dir); err == nil && truthFile != "" {
+			err = os.WriteFile(truthFile, table, 0o644)
+		}
+	}
+	if err != nil {
+		return err
+	}
+	truth, err := parseTruth(string(table))
+	if err != nil {
+		return err
+	}
+	edges, err := askLode(binary, dir)
+	if err != nil {
+		return err
+	}
+	s := score(truth, edges)
+	sample("wrong", s.wrong, show)
+	sample("missed", s.missed, show)
+	fmt.Printf("precision %.3f  recall %.3f  sites %d  unjudged %d\n", s.precision(), s.recall(), s.sites, s.unjudged)
+	return nil
+}
+
+// oracles gives the command that prints each language's table, run in bench/edges/oracles with the folder as its last argument.
+var oracles = map[string][]string{
+	"go":         {"go", "run", "-C", "go", "."},
+	"python":     {"python3", "python.py"},
+	"typescript": {"node", "typescript.cjs"},
+}
+
+func askOracle(language, dir string) ([]byte, error) {
+	command, ok := oracles[language]
+	if !ok {
+		return nil, fmt.Errorf("no oracle for the language %q", language)
+	}
+	root, err := output(exec.Command("go", "list", "-m", "-f", "{{.Dir}}"))
+	if err != nil {
+		return nil, err
+	}
+	cmd := exec.Command(command[0], append(command[1:], dir)...)
+	cmd.Dir = filepath.Join(string(bytes.TrimSpace(root)), "bench", "edges", "oracles")
+	return output(cmd)
+}
+
+// askLode indexes dir into a scratch folder, without packages, and lists its bound calls.
+func askLode(binary, dir string) (edges []edge, err error) {
+	scratch, err := os.MkdirTemp("", "lode-edges")
+	if err != nil {
+		return nil, err
+	}
+	defer func() { err = errors.Join(err, os.RemoveAll(scratch)) }()
+	cmd := exec.Command(binary, "-C", dir, "ge", "--where", "kind = 'call' and confidence = 1", "--limit", "0", "--json")
+	cmd.Env = append(os.Environ(), "LODE_MODEL=none", "LODE_INDEX_DIR="+filepath.Join(scratch, "index"), "XDG_DATA_HOME="+scratch)
+	out, err := output(cmd)
+	if err != nil {
+		return nil, err
+	}
+	err = json.Unmarshal(out, &edges)
+	return edges, err
+}
+
+func output(cmd *exec.Cmd) ([]byte, error) {
+	var stderr bytes.Buffer
+	cmd.Stderr = &stderr
+	out, err := cmd.Output()
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w\n%s", cmd, err, &stderr)
+	}
+	return out, nil
+}
+
+// sample prints n items, spread evenly.
+func sample[T any](label string, items []T, n int) {
+	n = min(n, len(items))
+	for i := range n {
+		fmt.Println(label, items[i*len(items)/n])
+	}
+}
