@@ -1,8 +1,15 @@
 package lode
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/lode/lode/internal/corpus"
+	"github.com/lode/lode/internal/rank"
 )
 
 // A ContextRequest is a search.
@@ -16,12 +23,124 @@ type ContextRequest struct {
 	NoGraph bool
 	// Mode is "auto" (or empty), "hybrid", "lexical" or "semantic".
 	Mode string
-	// Budget is the number of tokens that the results' content may take; 0 is the default.
+	// Budget is the number of tokens that the answer should take; 0 means about 1,500 for ten results.
 	Budget  int
 	Explain bool
 }
 
-// Context searches by keywords and by meaning.
-func (r *Repo) Context(_ context.Context, _ ContextRequest) (List[Result], error) {
-	return List[Result]{}, errors.ErrUnsupported
+const maxQueryBytes = 64 << 10
+
+func (req ContextRequest) check() (rank.Request, error) {
+	mode := slices.Index([]string{rank.Auto: "auto", rank.Hybrid: "hybrid", rank.Lexical: "lexical", rank.Semantic: "semantic"}, cmp.Or(req.Mode, "auto"))
+	switch {
+	case mode < 0:
+		return rank.Request{}, usagef("the mode is auto, hybrid, lexical or semantic, not %q", req.Mode)
+	case req.NoRepo && req.NoEnv:
+		return rank.Request{}, usagef("nothing is left to search without both the repository and its packages")
+	case len(req.Query) > maxQueryBytes:
+		return rank.Request{}, usagef("the query is longer than %d KB; give its key words", maxQueryBytes>>10)
+	}
+	return rank.Request{Query: rank.Parse(req.Query), Mode: rank.Mode(mode), Limit: req.Limit}, nil
 }
+
+// Context searches by keywords and by meaning. Each result shows the part of a definition that matches.
+func (r *Repo) Context(ctx context.Context, req ContextRequest) (List[Result], error) {
+	search, err := req.check()
+	if err != nil {
+		return List[Result]{}, err
+	}
+	return query(ctx, r, needs{vectors: search.Mode != rank.Lexical}, func(v *view) (List[Result], error) {
+		ranking, err := v.search(ctx, search, req.NoRepo, req.NoEnv)
+		if err != nil {
+			return List[Result]{}, err
+		}
+		list := List[Result]{Items: make([]Result, len(ranking.Hits)), Total: ranking.Total}
+		sources, sizes := map[corpus.File][]byte{}, snippetSizes(req.Budget, len(ranking.Hits))
+		for i, hit := range ranking.Hits {
+			src, read := sources[hit.Node.File]
+			if !read {
+				if src, err = v.Source(hit.Node.File); err != nil {
+					noticef(ctx, "cannot show %s: %v", v.ShownPath(hit.Node.File), err)
+				}
+				sources[hit.Node.File] = src
+			}
+			list.Items[i] = v.found(&ranking, hit, src, sizes(i), req)
+		}
+		return list, nil
+	})
+}
+
+// search ranks the sides that are asked for, and says what qualifies the answer.
+func (v *view) search(ctx context.Context, req rank.Request, noRepo, noEnv bool) (rank.Ranking, error) {
+	if !noRepo {
+		req.Corpora = []int32{0}
+	}
+	for c := int32(1); c < v.Corpora() && !noEnv; c++ {
+		named := slices.ContainsFunc(req.Packages, func(name string) bool { return strings.EqualFold(name, v.PackageOf(c).Name) })
+		if named {
+			req.Favoured = append(req.Favoured, c)
+		}
+		if named || len(req.Packages) == 0 {
+			req.Corpora = append(req.Corpora, c)
+		}
+	}
+	if v.model != nil {
+		req.Vector = rank.VectorOf(v.model, req.Text)
+	} else if req.Mode == rank.Semantic {
+		return rank.Ranking{}, errors.New("semantic search needs a model; set LODE_MODEL, or use --mode lexical")
+	}
+	ranking := rank.Search(v.View, req)
+	for _, kind := range req.UnknownKinds() {
+		noticef(ctx, "type:%s matches nothing; the types are function, method, class, type, variable, module and text", kind)
+	}
+	if ranking.Cut {
+		noticef(ctx, "only the first %d distinct words of the query count", rank.MaxTerms)
+	}
+	if ranking.NoWord && len(ranking.Hits) > 0 && req.Mode != rank.Semantic {
+		noticef(ctx, "no word of the query occurs in the code; these results are only near it in meaning")
+	}
+	return ranking, nil
+}
+
+// snippetSizes shares a budget out in bytes, most to the first results.
+func snippetSizes(budget, results int) func(i int) int {
+	const (
+		defaultBudget = 1400
+		perResult     = 40 // tokens for the place, the name, and callers and callees
+		bytesPerToken = 3.4
+	)
+	if budget <= 0 {
+		budget = defaultBudget * max(results, 10) / 10
+	}
+	share := func(i int) float64 { return 1 / float64(min(i, 9)+2) }
+	var sum float64
+	for i := range results {
+		sum += share(i)
+	}
+	return func(i int) int {
+		return int(min(float64(budget-perResult*results)*bytesPerToken*share(i)/sum, math.MaxInt32))
+	}
+}
+
+// found describes a hit. Outside any definition, its lines are those of its chunk.
+func (v *view) found(ranking *rank.Ranking, hit rank.Hit, src []byte, size int, req ContextRequest) Result {
+	result, def := v.result(hit.Node), v.Record(hit.Node)
+	place := rank.Place{Start: def.Start, Header: def.Line, End: def.End}
+	if hit.Node.Def == 0 || hit.End > def.End {
+		place = rank.Place{Start: hit.Start, End: hit.End}
+		result.Metadata.Line, result.Metadata.EndLine = int(hit.Start), int(hit.End)
+	}
+	snippet := ranking.Snippet(src, hit, place, size)
+	result.Content, result.Lines, result.Score = snippet.Text, snippet.Lines, rounded(hit.Score)
+	if !req.NoGraph {
+		result.GraphFields = &GraphFields{PageRank: float64(v.Rank(hit.Node)), Callers: []string{}, Callees: []string{}, CoDispatched: []string{}}
+	}
+	for signal, value := range hit.Signals {
+		if req.Explain && rounded(value) != 0 {
+			result.Explain = append(result.Explain, Signal{rank.Signal(signal).String(), rounded(value)})
+		}
+	}
+	return result
+}
+
+func rounded(score float32) float64 { return math.Round(float64(score)*1e4) / 1e4 }

@@ -203,7 +203,10 @@ func headerCount(f segment.Freq) float32 {
 
 // offer keeps a chunk if its rough score is among the best. Only then is its path read.
 func (s *scanner) offer(c *candidate) {
-	if c.rough = c.words + c.wholeFile + 0.5*(c.named+c.path); s.best.admits(c) {
+	if s.plain {
+		c.rough = c.words
+		s.best.push(c)
+	} else if c.rough = c.words + c.wholeFile + 0.5*(c.named+c.path); s.best.admits(c) {
 		if s.isSideline(c) {
 			c.rough *= 0.7
 		}

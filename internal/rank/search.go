@@ -42,6 +42,8 @@ type Request struct {
 	Vector Vector
 	// Limit is 0 for all.
 	Limit int
+	// Without switches signals off, to measure what they are worth.
+	Without [Signals]bool
 }
 
 // A Hit is the best chunk of a definition, or a chunk outside any.
@@ -66,9 +68,13 @@ type Ranking struct {
 type search struct {
 	Request
 	analysis
-	view     *corpus.View
-	favoured map[int32]bool
-	wanted   role
+	view   *corpus.View
+	wanted role
+	// found counts the terms' postings.
+	found int
+	// keep is nil where every chunk of a kept file may be found.
+	keep  func(p *part, chunk int32) bool
+	plain bool
 }
 
 // A candidate is a chunk with what the postings say of it.
@@ -82,28 +88,48 @@ type candidate struct {
 	sideline        bool
 }
 
+// A side is a group of parts whose best chunks are chosen apart from the others', lest the larger drown the smaller.
+type side struct {
+	parts  []*part
+	chunks int
+}
+
+func newSearch(req Request) *search {
+	if req.Limit <= 0 || req.Limit > math.MaxInt32/4 {
+		req.Limit = math.MaxInt32 / 4
+	}
+	return &search{Request: req, analysis: analyze(req.Text)}
+}
+
 // Search ranks. The result depends on the files alone, not on how they lie in segments.
 func Search(v *corpus.View, req Request) Ranking {
-	s := &search{Request: req, analysis: analyze(req.Text), view: v, favoured: map[int32]bool{}}
-	for _, c := range req.Favoured {
-		s.favoured[c] = true
-	}
+	s := newSearch(req)
+	s.view = v
 	for _, w := range text.Words(req.Text) {
 		for _, part := range w.Parts {
 			s.wanted |= roleNamed(part)
 		}
 	}
-	if s.Limit <= 0 {
-		s.Limit = math.MaxInt32 / 4
+	if len(s.Kinds) > 0 {
+		s.keep = s.isOfKind
 	}
-	sides, sizes, found := s.open()
-	r := Ranking{NoWord: found == 0 && len(s.terms) > 0, Cut: s.cut, terms: s.terms}
-	var hits []Hit
-	for i, parts := range sides {
-		if s.Mode != Lexical && (s.Mode != Auto || sizes[i] <= scanLimit || found < s.Limit) {
-			s.scanVectors(parts, s.nearDepth())
+	var repo, favoured, others side
+	for _, c := range s.Corpora {
+		side := &others
+		if c == 0 {
+			side = &repo
+		} else if slices.Contains(s.Favoured, c) {
+			side = &favoured
 		}
-		candidates, matches := s.candidates(parts)
+		for _, segment := range v.Corpus(c).Parts {
+			side.parts = append(side.parts, &part{Part: segment, corpus: c})
+		}
+	}
+	s.open(&repo, &favoured, &others)
+	r := Ranking{NoWord: s.found == 0 && len(s.terms) > 0, Cut: s.cut, terms: s.terms}
+	var hits []Hit
+	for _, side := range []*side{&repo, &favoured, &others} {
+		candidates, matches := s.candidates(side)
 		r.Total += matches
 		for i := range candidates {
 			hits = append(hits, s.measure(&candidates[i]))
@@ -115,41 +141,31 @@ func Search(v *corpus.View, req Request) Ranking {
 	return r
 }
 
-func (s *search) nearDepth() int {
-	if s.Mode == Semantic {
-		return max(depth, 3*s.Limit)
-	}
-	return nearDepth
-}
-
-// open weighs the terms. It returns the parts and the number of chunks of the repository, of
-// the favoured packages and of the others, and the number of postings found.
-func (s *search) open() (sides [3][]*part, sizes [3]int, found int) {
-	counts := make([]int, len(s.terms))
-	for _, c := range s.Corpora {
-		side := 2
-		if c == 0 {
-			side = 0
-		} else if s.favoured[c] {
-			side = 1
-		}
-		for _, segment := range s.view.Corpus(c).Parts {
-			p := &part{Part: segment, corpus: c}
+// open looks the terms up on all sides, and weighs them.
+func (s *search) open(sides ...*side) {
+	total, counts := 0, make([]int, len(s.terms))
+	for _, side := range sides {
+		for _, p := range side.parts {
 			chunks, own := p.open(s.terms)
 			for i, n := range own {
-				counts[i], found = counts[i]+n, found+n
+				counts[i], s.found = counts[i]+n, s.found+n
 			}
-			sides[side], sizes[side] = append(sides[side], p), sizes[side]+chunks
+			side.chunks, total = side.chunks+chunks, total+chunks
 		}
 	}
-	weigh(s.terms, sizes[0]+sizes[1]+sizes[2], counts)
-	return sides, sizes, found
+	weigh(s.terms, total, counts)
 }
 
-// candidates returns the best chunks of parts, in the order of their places, and the number that matched.
-func (s *search) candidates(parts []*part) ([]candidate, int) {
+// candidates returns the best chunks of a side, in the order of their places, and the number that matched.
+func (s *search) candidates(side *side) ([]candidate, int) {
+	switch {
+	case s.Mode == Semantic:
+		s.scanVectors(side.parts, max(depth, 3*s.Limit))
+	case s.Mode == Hybrid || s.Mode == Auto && (s.plain || side.chunks <= scanLimit || s.found == 0):
+		s.scanVectors(side.parts, nearDepth)
+	}
 	scan := scanner{search: s, best: heap{size: max(depth, 3*s.Limit)}, roleFile: corpus.File{ID: -1}}
-	for _, p := range parts {
+	for _, p := range side.parts {
 		if s.Mode == Semantic {
 			p.postings = nil
 		}
@@ -190,10 +206,9 @@ func (s *search) keepsFile(p *part, file int32) bool {
 	return len(s.Files)+len(s.Paths)+len(s.Langs) == 0 || s.Query.keepsFile(p.corpus == 0, p.Path(file), s.view.Langs.Named(p.Lang(file)))
 }
 
-func (s *search) keepsChunk(p *part, chunk int32) bool {
-	if len(s.Kinds) == 0 {
-		return true
-	}
+func (s *search) keepsChunk(p *part, chunk int32) bool { return s.keep == nil || s.keep(p, chunk) }
+
+func (s *search) isOfKind(p *part, chunk int32) bool {
 	span := p.Span(chunk)
 	def := p.Def(p.File(span.File).FirstDef + span.Def)
 	return s.keepsKind(def.Kind, def.Flags)
@@ -217,7 +232,7 @@ func (s *search) spread(hits []Hit) []Hit {
 		h := &hits[i]
 		n := earlier[h.Node.File]
 		earlier[h.Node.File]++
-		h.Signals[Repeat] = weights[Repeat] * 2 * n / (n + 1)
+		h.Signals[Repeat] = s.weight(Repeat) * 2 * n / (n + 1)
 		h.Score += h.Signals[Repeat]
 	}
 	slices.SortStableFunc(hits, func(a, b Hit) int { return cmp.Compare(b.Score, a.Score) })

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/lode/lode/internal/corpus"
+	"github.com/lode/lode/internal/embed"
 	"github.com/lode/lode/internal/vector"
 )
 
@@ -17,8 +18,15 @@ type Vector struct {
 	Scale  float32
 }
 
+// VectorOf embeds the text of a query.
+func VectorOf(model *embed.Model, text string) Vector {
+	v := Vector{Model: model.ID(), Values: make([]int8, model.Dims())}
+	v.Scale = model.NewEncoder().Encode([]byte(text), v.Values)
+	return v
+}
+
 func (s *search) hasVectors(p *part) bool {
-	return s.Vector.Scale > 0 && p.Model().ID == s.Vector.Model
+	return s.Mode != Lexical && s.Vector.Scale > 0 && p.Model().ID == s.Vector.Model
 }
 
 // scanVectors puts forward the n chunks of parts that are nearest the query.

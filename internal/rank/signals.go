@@ -34,6 +34,13 @@ func (s Signal) String() string {
 
 var weights = [Signals]float32{Words: 1, Meaning: 0.4, WholeFile: 1, Name: 0.2, FileName: 0.5, Defines: 0.6, Sideline: -0.4, Package: -0.2, Repeat: -0.3}
 
+func (s *search) weight(signal Signal) float32 {
+	if s.Without[signal] {
+		return 0
+	}
+	return weights[signal]
+}
+
 // measure sets all of a hit's signals but Repeat.
 func (s *search) measure(c *candidate) Hit {
 	span := c.part.Span(c.chunk)
@@ -54,11 +61,11 @@ func (s *search) measure(c *candidate) Hit {
 	if c.sideline {
 		v[Sideline] = 1
 	}
-	if c.file.Corpus != 0 && !s.favoured[c.file.Corpus] {
+	if c.file.Corpus != 0 && !slices.Contains(s.Favoured, c.file.Corpus) {
 		v[Package] = 1
 	}
 	for i := range v {
-		v[i] *= weights[i]
+		v[i] *= s.weight(Signal(i))
 		h.Score += v[i]
 	}
 	return h

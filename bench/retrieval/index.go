@@ -1,0 +1,63 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"path/filepath"
+
+	"github.com/lode/lode"
+	"github.com/lode/lode/internal/corpus"
+	"github.com/lode/lode/internal/embed"
+	"github.com/lode/lode/internal/lang/all"
+	"github.com/lode/lode/internal/rank"
+	"github.com/lode/lode/internal/store"
+)
+
+// An index is a repository's, opened below the public API so that signals can be switched off.
+type index struct {
+	*corpus.View
+	repo     *lode.Repo
+	snapshot *store.Snapshot
+	model    *embed.Model // nil for keywords only
+}
+
+func (o *options) open(r repo) (*index, error) {
+	root, dir := filepath.Join(o.corpus, r.Name, r.Root), filepath.Join(o.indexes, r.Name)
+	x := &index{}
+	var err error
+	if x.repo, err = lode.Open(root, lode.Options{Model: o.model, IndexDir: dir}); err != nil {
+		return nil, err
+	}
+	if _, err = x.repo.Sync(context.Background(), lode.SyncRequest{NoEnv: true}); err != nil {
+		return nil, err
+	}
+	if x.snapshot, err = store.Dir(dir).Load(nil); x.snapshot == nil {
+		return nil, errors.Join(err, errors.New("no index in "+dir))
+	}
+	x.View = corpus.NewView(root, x.snapshot, nil, all.Languages)
+	if o.model != "none" {
+		x.model, err = embed.Open(context.Background(), embed.Options{Name: o.model})
+	}
+	return x, err
+}
+
+func (x *index) close() {
+	x.snapshot.Close()
+	_ = x.repo.Close()
+	if x.model != nil {
+		_ = x.model.Close()
+	}
+}
+
+// search returns the lines of the best ten chunks. req brings the mode and the signals left out.
+func (x *index) search(req rank.Request, text string) []place {
+	req.Query, req.Corpora, req.Limit = rank.Parse(text), []int32{0}, 10
+	if x.model != nil && req.Mode != rank.Lexical {
+		req.Vector = rank.VectorOf(x.model, req.Text)
+	}
+	var places []place
+	for _, hit := range rank.Search(x.View, req).Hits {
+		places = append(places, place{x.Path(hit.Node.File), hit.Start, hit.End})
+	}
+	return places
+}

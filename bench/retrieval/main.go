@@ -1,0 +1,63 @@
+// Command retrieval measures search by NDCG@10; docs/search.md has the method and the results.
+//
+// A set is a folder with repos.json and queries/NAME.jsonl, and a corpus a folder with a checkout per NAME.
+package main
+
+import (
+	"cmp"
+	"flag"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/lode/lode/internal/blob"
+	"github.com/lode/lode/internal/embed"
+)
+
+type options struct {
+	set, corpus, indexes, model, only, peer, out string
+	ablate                                       bool
+	below                                        float64
+}
+
+func main() {
+	var o options
+	flag.StringVar(&o.set, "set", "", "the `folder` of the queries")
+	flag.StringVar(&o.corpus, "corpus", "", "the `folder` of the checkouts (default SET/corpus)")
+	flag.StringVar(&o.indexes, "indexes", "", "keep the indexes in this `folder` between runs")
+	flag.StringVar(&o.model, "model", cmp.Or(os.Getenv("LODE_MODEL"), embed.DefaultCode), "the embedding model, or none")
+	flag.StringVar(&o.only, "only", "", "comma-separated repositories")
+	flag.StringVar(&o.peer, "peer", "", "the `folder` of semble's answers, from peer.py")
+	flag.StringVar(&o.out, "generate", "", "write a set made from the doc comments of these repositories to this `folder`")
+	flag.BoolVar(&o.ablate, "ablate", false, "also score with each signal left out")
+	flag.Float64Var(&o.below, "below", 0, "print the queries that score below this")
+	if flag.Parse(); o.set == "" {
+		flag.Usage()
+		os.Exit(2)
+	}
+	if err := blob.Guard(o.run); err != nil {
+		fmt.Fprintln(os.Stderr, err)
+		os.Exit(1)
+	}
+}
+
+func (o *options) run() error {
+	repos, err := readSet(o.set)
+	if err != nil {
+		return err
+	}
+	repos = slices.DeleteFunc(repos, func(r repo) bool { return o.only != "" && !slices.Contains(strings.Split(o.only, ","), r.Name) })
+	o.corpus = cmp.Or(o.corpus, filepath.Join(o.set, "corpus"))
+	if o.indexes == "" {
+		if o.indexes, err = os.MkdirTemp("", "lode-retrieval"); err != nil {
+			return err
+		}
+		defer func() { _ = os.RemoveAll(o.indexes) }()
+	}
+	if o.out != "" {
+		return o.generate(repos, o.out)
+	}
+	return o.report(repos)
+}
