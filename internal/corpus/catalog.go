@@ -9,22 +9,19 @@ import (
 
 // The sections of a catalog's blob.
 const (
-	secStarts   = iota // int32: the first chunk of each package, and one more
-	secNames           // blob.Entry: a definition's name to its corpus
-	secUsers           // blob.Entry: a NodeID to another corpus that has an edge at it
-	secModel           // the id of the model behind the signs
-	secSigns           // uint64: a bit per dimension of each chunk; see signs.go
-	secUnsigned        // int32: the corpora that have no vectors of that model
+	secStarts = iota // int32: the first file of each package, and one more
+	secNames         // blob.Entry: a definition's name to its corpus
+	secUsers         // blob.Entry: a NodeID to another corpus that has an edge at it
 	catalogSections
 )
 
 // CatalogFormat is the blob format of what a Catalog holds besides postings.
 var CatalogFormat = blob.Format{Magic: "lodecat", Version: 1, Sections: catalogSections}
 
-// A Catalog says which packages are worth opening for a query. Its chunks are
+// A Catalog says which packages are worth opening for a query. Its files are
 // those of all packages, end to end.
 type Catalog struct {
-	// Segment has postings and lengths only.
+	// Segment has files, postings and lengths only.
 	*segment.Segment
 	file   *blob.File
 	starts []int32
@@ -36,18 +33,12 @@ func NewCatalog(postings *segment.Segment, file *blob.File) *Catalog {
 }
 
 // BuildCatalog returns the sections of a blob in CatalogFormat.
-func BuildCatalog(packages Packages, model segment.Model) [][]byte {
+func BuildCatalog(packages Packages) [][]byte {
 	starts := []int32{0}
 	var names, users []blob.Entry
-	var unsigned []int32
-	segments := make([]*segment.Segment, packages.Len())
-	for i := range segments {
-		corpus := int32(i + 1)
+	for corpus := int32(1); corpus <= packages.Len(); corpus++ {
 		s := packages.Corpus(corpus).Parts[0].Segment
-		segments[i], starts = s, append(starts, starts[i]+int32(s.Chunks()))
-		if s.Model() != model {
-			unsigned = append(unsigned, corpus)
-		}
+		starts = append(starts, starts[corpus-1]+s.Files())
 		for _, hash := range s.NameHashes() {
 			names = append(names, blob.NewEntry(hash, int(corpus)))
 		}
@@ -58,22 +49,19 @@ func BuildCatalog(packages Packages, model segment.Model) [][]byte {
 		}
 	}
 	return [][]byte{
-		secStarts:   blob.Raw(starts),
-		secNames:    blob.Raw(blob.SortEntries(names)),
-		secUsers:    blob.Raw(blob.SortEntries(users)),
-		secModel:    []byte(model.ID),
-		secSigns:    blob.Raw(signsOf(segments, model)),
-		secUnsigned: blob.Raw(unsigned),
+		secStarts: blob.Raw(starts),
+		secNames:  blob.Raw(blob.SortEntries(names)),
+		secUsers:  blob.Raw(blob.SortEntries(users)),
 	}
 }
 
-// Range returns a package's chunks, from up to to.
+// Range returns a package's files, from up to to.
 func (c *Catalog) Range(corpus int32) (from, to int32) { return c.starts[corpus-1], c.starts[corpus] }
 
-// Locate returns a chunk's package, and its number in that package's segment.
-func (c *Catalog) Locate(chunk int32) (corpus, local int32) {
-	i, _ := slices.BinarySearch(c.starts, chunk+1)
-	return int32(i), chunk - c.starts[i-1]
+// LocateFile returns a file's package, and its number in that package's segment.
+func (c *Catalog) LocateFile(file int32) (corpus, local int32) {
+	i, _ := slices.BinarySearch(c.starts, file+1)
+	return int32(i), file - c.starts[i-1]
 }
 
 // Defining lists the packages that define a name, in any case, and rarely another.

@@ -9,8 +9,8 @@ import (
 	"github.com/lode/lode/internal/text"
 )
 
-// Concat lays the chunks of segments end to end, and returns the sections of a
-// blob in Format that has their postings and lengths and nothing else.
+// Concat lays segments end to end, and returns the sections of a blob in
+// Format that has their files, postings and lengths, and nothing else.
 func Concat(segments []*Segment) ([][]byte, error) {
 	// A run is the postings of one term in one segment.
 	type run struct{ segment, offset uint32 }
@@ -18,12 +18,20 @@ func Concat(segments []*Segment) ([][]byte, error) {
 		runs    []run
 		order   []blob.Entry
 		lengths []uint16
+		files   []File
+		paths   = blob.AppendString(nil, "")
 		head    header
 		size    int
 		starts  = make([]int32, len(segments))
 	)
 	for i, s := range segments {
 		starts[i] = int32(len(lengths))
+		for n := range s.Files() {
+			f := s.File(n)
+			files = append(files, File{pathOff: uint32(len(paths)), FirstChunk: starts[i] + f.FirstChunk, Size: f.Size, Flags: f.Flags})
+			path, lang := pair(s.paths, f.pathOff)
+			paths = blob.AppendString(blob.AppendString(paths, path), lang)
+		}
 		lengths = append(lengths, s.Lengths()...)
 		head.TotalLength += s.header().TotalLength
 		size += s.postings.Len()
@@ -73,6 +81,7 @@ func Concat(segments []*Segment) ([][]byte, error) {
 	}
 	out := NewWriter(0, Model{}).Finish()
 	out[secHeader], out[secLengths] = blob.Raw([]header{head}), blob.Raw(lengths)
+	out[secFiles], out[secPaths] = blob.Raw(append(files, File{FirstChunk: int32(len(lengths))})), paths
 	out[secTermIndex], out[secPostings] = blob.Raw(index), postings
 	return out, nil
 }
