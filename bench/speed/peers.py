@@ -35,7 +35,11 @@ def tools(home: Path, repo: Path, name: str) -> dict[str, Tool]:
             repo / ".lode",
             ["lode", "sync", "--no-env"],
             ["lode", "refs", name],
-            {"context": ["lode", "context", PROSE], "symbols": ["lode", "symbols", name], "refs": ["lode", "refs", name]},
+            {
+                "context": ["lode", "context", PROSE],
+                "symbols": ["lode", "symbols", name],
+                "refs": ["lode", "refs", name],
+            },
         ),
         "codegraph": Tool(
             repo / ".codegraph",
@@ -93,12 +97,18 @@ def compare(folder: Path, name: str, runs: int, work: Path) -> dict[str, Cost]:
     queries = {f"{n} {q}": partial(run, command) for n, t in present.items() for q, command in t.queries.items()}
     ours = {n: job for n, job in queries.items() if n.startswith("lode")}
     if shutil.which("rg"):
-        table("query process", side_by_side({**ours, "rg -w": partial(run, ["rg", "-w", name, "."])}, 15 * runs), "rg -w")
+        table(
+            "query process", side_by_side({**ours, "rg -w": partial(run, ["rg", "-w", name, "."])}, 15 * runs), "rg -w"
+        )
     else:
         print("rg is not installed: skipped")
     table("query process", side_by_side(dict(queries), runs), "lode context")
     file = files[len(files) // 2]
-    table("add a function, then ask", side_by_side({n: partial(edited, t, file) for n, t in present.items()}, runs), "lode")
+    table(
+        "add a function, then ask",
+        side_by_side({n: partial(edited, t, file) for n, t in present.items()}, runs),
+        "lode",
+    )
     return costs
 
 
@@ -129,7 +139,9 @@ def main() -> None:
     corpora = {Path(folder).resolve(): name for folder, name in (c.rsplit(":", 1) for c in args.corpora)}
     with tempfile.TemporaryDirectory() as temp:
         work = Path(temp)
-        subprocess.run(["go", "build", "-o", work / "parse", "./bench/parse"], cwd=Path(__file__).parents[2], check=True)
+        subprocess.run(
+            ["go", "build", "-o", work / "parse", "./bench/parse"], cwd=Path(__file__).parents[2], check=True
+        )
         isolate(work / "home")
         results = {folder.name: compare(folder, name, args.runs, work) for folder, name in corpora.items()}
     if args.chart:
