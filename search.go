@@ -133,7 +133,7 @@ func (v *view) found(ranking *rank.Ranking, hit rank.Hit, src []byte, size int, 
 	snippet := ranking.Snippet(src, hit, place, size)
 	result.Content, result.Lines, result.Score = snippet.Text, snippet.Lines, rounded(hit.Score)
 	if !req.NoGraph {
-		result.GraphFields = &GraphFields{PageRank: float64(v.Rank(hit.Node)), Callers: []string{}, Callees: []string{}, CoDispatched: []string{}}
+		result.GraphFields = v.graphFields(hit.Node)
 	}
 	for signal, value := range hit.Signals {
 		if req.Explain && rounded(value) != 0 {

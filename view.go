@@ -1,7 +1,6 @@
 package lode
 
 import (
-	"fmt"
 	"path"
 	"strconv"
 	"strings"
@@ -57,28 +56,6 @@ func (v *view) lookup(spec string) ([]corpus.Node, error) {
 		return nil, v.noFile(file)
 	}
 	return nil, &NotFoundError{What: "symbol", Name: spec, Suggestions: v.SuggestNodes(0, spec)}
-}
-
-// one is lookup where only one definition makes sense. Overloads, declarations
-// and the files of a module share a name, and count as one.
-func (v *view) one(spec string) (corpus.Node, error) {
-	nodes, err := v.lookup(spec)
-	if err != nil {
-		return corpus.Node{}, err
-	}
-	best, name, several := nodes[0], v.Name(nodes[0]), false
-	for _, n := range nodes[1:] {
-		several = several || v.Name(n) != name
-		if v.Record(best).Is(facts.Declaration) && !v.Record(n).Is(facts.Declaration) {
-			best = n
-		}
-	}
-	if !several {
-		return best, nil
-	}
-	return corpus.Node{}, &AmbiguousError{Name: spec, Candidates: listOf(nodes, 0, func(n corpus.Node) string {
-		return fmt.Sprintf("%s  %s:%d", v.Name(n), v.ShownPath(n.File), v.Record(n).Line)
-	}).Items}
 }
 
 // noFile says why a path is not in the index, as far as that is known.

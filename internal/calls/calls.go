@@ -166,6 +166,24 @@ func (g *Graph) Around(nodes []Node, depth int) []Step {
 	}, nil)
 }
 
+// Among returns the first edge of each kind between any two of nodes.
+func (g *Graph) Among(nodes []Node) []Edge {
+	in := make(map[Node]bool, len(nodes))
+	for _, n := range nodes {
+		in[n] = true
+	}
+	var edges []Edge
+	seen := map[Edge]bool{}
+	for _, n := range nodes {
+		for _, e := range g.Out(n) {
+			if pair := (Edge{From: e.From, To: e.To, Kind: e.Kind}); Counts(e) && in[e.To] && !seen[pair] {
+				seen[pair], edges = true, append(edges, e)
+			}
+		}
+	}
+	return edges
+}
+
 // Paths returns a shortest way from any of from to each of to that can be
 // reached, nearest first, and at most limit ways if limit is positive.
 func (g *Graph) Paths(from, to []Node, limit int) [][]Step {
@@ -193,16 +211,13 @@ func (g *Graph) Paths(from, to []Node, limit int) [][]Step {
 }
 
 // onward yields what running n may run, calls first. Beside the stored edges,
-// a class leads to its constructors and a function to those nested in it.
+// a function leads to those nested in it.
 func (g *Graph) onward(n Node) iter.Seq2[Node, Edge] {
 	return func(yield func(Node, Edge) bool) {
 		edges := slices.DeleteFunc(g.Out(n), func(e Edge) bool { return !Counts(e) })
 		slices.SortStableFunc(edges, func(a, b Edge) int { return cmp.Compare(a.Kind, b.Kind) })
 		for child := range g.Children(n) {
-			switch d := g.Record(child); {
-			case d.Is(facts.Constructor):
-				edges = append(edges, Edge{From: n, To: child, Owner: n.File, Line: d.Line, Kind: facts.Call})
-			case d.Is(facts.Local) && d.Kind != facts.Variable:
+			if d := g.Record(child); d.Is(facts.Local) && d.Kind != facts.Variable {
 				edges = append(edges, Edge{From: n, To: child, Owner: n.File, Line: d.Line, Kind: facts.Reference})
 			}
 		}

@@ -68,12 +68,22 @@ func (g *Graph) callsSuper(e Edge) bool {
 
 // Overridden returns the interface and base methods that dispatch to any of nodes, nearest first.
 func (g *Graph) Overridden(nodes []Node) []Node {
-	return closure(nodes, g.In, func(e Edge) (Node, bool) { return e.From, e.Kind == facts.Dispatch })
+	return closure(nodes, g.In, func(e Edge) (Node, bool) { return e.From, g.overrides(e) })
 }
 
 // Overrides returns the methods that any of nodes dispatches to, nearest first.
 func (g *Graph) Overrides(nodes []Node) []Node {
-	return closure(nodes, g.Out, func(e Edge) (Node, bool) { return e.To, e.Kind == facts.Dispatch })
+	return closure(nodes, g.Out, func(e Edge) (Node, bool) { return e.To, g.overrides(e) })
+}
+
+// overrides leaves out the other sort of dispatch, from a class to its constructor.
+func (g *Graph) overrides(e Edge) bool {
+	return e.Kind == facts.Dispatch && !g.Record(e.To).Is(facts.Constructor)
+}
+
+// Subtypes returns the classes and types that inherit from n, nearest first.
+func (g *Graph) Subtypes(n Node) []Node {
+	return closure([]Node{n}, g.In, func(e Edge) (Node, bool) { return e.From, e.Kind == facts.Inherits })
 }
 
 // Instantiated returns the classes whose instances a constructor sets up: its

@@ -17,6 +17,8 @@ type Answer struct {
 	Notes []string
 	// Err is a failure that left the rest of the answer standing.
 	Err error
+	// Fitted is set if the operation has itself made the text fit the budget.
+	Fitted bool
 
 	budget int
 }

@@ -75,7 +75,9 @@ func (op Op) Call(ctx context.Context, r *lode.Repo, given map[string]any) (Answ
 		return Answer{}, err
 	}
 	answer, err := op.Run(ctx, r, args)
-	answer.budget = args.Int("budget")
+	if !answer.Fitted {
+		answer.budget = args.Int("budget")
+	}
 	return answer, err
 }
 

@@ -1,0 +1,166 @@
+package lode
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/lode/lode/internal/calls"
+	"github.com/lode/lode/internal/corpus"
+	"github.com/lode/lode/internal/facts"
+	"github.com/lode/lode/internal/gitcmd"
+	"github.com/lode/lode/internal/impact"
+)
+
+// An ImpactRequest says what has changed. With neither Nodes nor Base, that is what is not yet committed.
+type ImpactRequest struct {
+	// Nodes name definitions or files. A class or file stands for all that it holds.
+	Nodes []string
+	// Base is a git ref. The files on disk are compared with the commit at which HEAD left it.
+	Base string
+	// Depth bounds Affected, in edges; 0 is any. Tests are found at any depth.
+	Depth int
+}
+
+// Impact is what a change reaches.
+type Impact struct {
+	Changed []Change `json:"changed"`
+	// Affected reaches a changed definition by bound edges. It is nearest first.
+	Affected []Affected `json:"affected"`
+	// Tests are nearest first, with the guesses last.
+	Tests []Test `json:"tests"`
+	// Unresolved counts the calls that bear a changed definition's name and whose target is not known.
+	Unresolved int `json:"unresolved"`
+	// Broken are the sites that still ask for a removed definition.
+	Broken []Ref `json:"broken"`
+	// Commands run Tests, and perhaps more, from the root. They are for a POSIX shell.
+	Commands []string `json:"commands"`
+	// OtherFiles have changed too, but are not code that the graph knows.
+	OtherFiles []string `json:"other_files"`
+}
+
+// A Change is a changed definition. A removed one has the place that it had.
+type Change struct {
+	Site
+	// Change is "added", "modified" or "removed", or "named" if the request gave it.
+	Change string `json:"change"`
+}
+
+// Affected is a definition that reaches a change.
+type Affected struct {
+	Site
+	// Depth counts the edges on the shortest way to a change, and Via is the next node on it.
+	Depth int    `json:"depth"`
+	Via   string `json:"via"`
+	// Kind is that of the edge to Via, as in [Ref].
+	Kind string `json:"kind"`
+	// Test is set for a test, or what stands in a file of tests.
+	Test bool `json:"test,omitempty"`
+}
+
+// A Test is a test case, or a file all of whose tests are meant.
+type Test struct {
+	Site
+	// Guess is set if the way from it to a change passes a call that is not bound.
+	Guess bool `json:"guess,omitempty"`
+}
+
+// Impact follows a change back to all that reaches it, and to the tests to run.
+func (r *Repo) Impact(ctx context.Context, req ImpactRequest) (Impact, error) {
+	return query(ctx, r, needs{}, func(v *view) (Impact, error) {
+		b := impactBuilder{view: v, g: calls.New(v.View), lost: map[corpus.Node]Affected{}}
+		b.out = Impact{Changed: []Change{}, Affected: []Affected{}, Broken: []Ref{}, OtherFiles: []string{}}
+		for _, spec := range req.Nodes {
+			if err := b.addNamed(spec); err != nil {
+				return Impact{}, err
+			}
+		}
+		if len(req.Nodes) == 0 || req.Base != "" {
+			changes, err := impact.Since(ctx, b.g, r.Root(), cmp.Or(req.Base, "HEAD"))
+			switch {
+			case errors.Is(err, gitcmd.ErrUnknownCommit):
+				return Impact{}, &NotFoundError{What: "git ref", Name: req.Base, Hint: "give a branch, tag or commit that this checkout has"}
+			case err != nil:
+				return Impact{}, fmt.Errorf("cannot tell what has changed: %w; name the changed definitions instead: lode impact NODE", err)
+			}
+			b.addChanges(changes)
+		}
+		b.follow(req.Depth)
+		return b.out, nil
+	})
+}
+
+type impactBuilder struct {
+	*view
+	g       *calls.Graph
+	out     Impact
+	changed []corpus.Node
+	// bereft lists the unchanged definitions that used a removed one, and lost says which.
+	bereft []corpus.Node
+	lost   map[corpus.Node]Affected
+}
+
+func (b *impactBuilder) addNamed(spec string) error {
+	nodes, err := b.lookup(spec)
+	if err != nil {
+		return err
+	}
+	for _, set := range b.g.Definitions(nodes) {
+		if change := (Change{b.site(set[0]), "named"}); !slices.Contains(b.out.Changed, change) {
+			b.out.Changed = append(b.out.Changed, change)
+		}
+		b.changed = append(b.changed, b.g.Within(set)...)
+	}
+	return nil
+}
+
+func (b *impactBuilder) addChanges(c *impact.Changes) {
+	for _, n := range c.Modified {
+		b.out.Changed = append(b.out.Changed, Change{b.site(n), "modified"})
+	}
+	for _, gone := range c.Removed {
+		was := Site{gone.Name, gone.Path, int(max(gone.Line, 1))}
+		b.out.Changed = append(b.out.Changed, Change{was, "removed"})
+		for _, user := range gone.Users {
+			if user.Broken {
+				b.out.Broken = append(b.out.Broken, b.ref(b.g, user.Edge, was))
+			}
+			// Whoever imports a file whose import now fails is affected, but not one whose import merely moved.
+			if _, known := b.lost[user.From]; !known && (user.Broken || user.Kind != facts.Import) {
+				b.lost[user.From], b.bereft = b.affected(user.From, 1, gone.Name, user.Kind), append(b.bereft, user.From)
+			}
+		}
+	}
+	for _, n := range c.Added {
+		b.out.Changed = append(b.out.Changed, Change{b.site(n), "added"})
+	}
+	b.changed = slices.Concat(b.changed, c.Modified, c.Added)
+	b.out.OtherFiles = append(b.out.OtherFiles, c.Opaque...)
+}
+
+func (b *impactBuilder) affected(n corpus.Node, depth int, via string, kind facts.EdgeKind) Affected {
+	return Affected{b.site(n), depth, via, kind.String(), b.Record(n).Is(facts.Test) || calls.IsTestPath(b.Path(n.File))}
+}
+
+func (b *impactBuilder) follow(maxDepth int) {
+	for _, n := range b.changed {
+		delete(b.lost, n)
+	}
+	reach := impact.Follow(b.g, slices.Concat(b.changed, b.bereft))
+	depths := make([]int, len(reach.Steps))
+	for i, step := range reach.Steps {
+		a := b.lost[step.Node]
+		if step.Previous >= 0 {
+			a = b.affected(step.Node, depths[step.Previous]+1, b.Name(reach.Steps[step.Previous].Node), step.Edge.Kind)
+		}
+		if depths[i] = a.Depth; a.Depth > 0 && (maxDepth <= 0 || a.Depth <= maxDepth) {
+			b.out.Affected = append(b.out.Affected, a)
+		}
+	}
+	slices.SortStableFunc(b.out.Affected, func(x, y Affected) int { return cmp.Compare(x.Depth, y.Depth) })
+	b.out.Tests = listOf(reach.Tests, 0, func(t impact.Test) Test { return Test{b.site(t.Node), t.Guess} }).Items
+	b.out.Commands = append([]string{}, impact.Commands(b.g, reach.Tests)...)
+	b.out.Unresolved = len(b.g.Guesses(b.changed))
+}

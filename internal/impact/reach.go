@@ -1,0 +1,154 @@
+package impact
+
+import (
+	"iter"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/lode/lode/internal/calls"
+	"github.com/lode/lode/internal/facts"
+	"github.com/lode/lode/internal/graph"
+)
+
+// Reach is what leads to some definitions.
+type Reach struct {
+	// Steps holds the seeds and all that reaches them by bound edges, nearest first.
+	Steps []calls.Step
+	// Tests are nearest first, with the guesses last.
+	Tests []Test
+}
+
+// A Test is a test case, or a file of them.
+type Test struct {
+	Node calls.Node
+	// Guess is set if the way to it passes a link that is not bound.
+	Guess bool
+}
+
+// Follow finds what reaches seeds in the repository.
+func Follow(g *calls.Graph, seeds []calls.Node) Reach {
+	f := follower{g: g, users: map[calls.Node][]calls.Edge{}}
+	r := Reach{Steps: graph.Search(seeds, 0, f.next(false), nil)}
+	listed := map[calls.Node]bool{}
+	for pass, steps := range [][]calls.Step{r.Steps, graph.Search(seeds, 0, f.next(true), nil)} {
+		for _, step := range steps {
+			for _, n := range f.testsAt(step.Node) {
+				if !listed[n] {
+					listed[n], r.Tests = true, append(r.Tests, Test{n, pass > 0})
+				}
+			}
+		}
+	}
+	return r
+}
+
+type follower struct {
+	g     *calls.Graph
+	users map[calls.Node][]calls.Edge
+}
+
+func (f *follower) next(guess bool) func(calls.Node) iter.Seq2[calls.Node, calls.Edge] {
+	return func(n calls.Node) iter.Seq2[calls.Node, calls.Edge] {
+		return func(yield func(calls.Node, calls.Edge) bool) {
+			edges := f.bound(n)
+			if guess {
+				edges = slices.Concat(edges, f.guessed(n))
+			}
+			for _, e := range edges {
+				if !yield(e.From, e) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// bound returns the edges that reach n for certain. What is nested in a function, and a type's data, are part of it.
+func (f *follower) bound(n calls.Node) []calls.Edge {
+	edges, ok := f.users[n]
+	if ok {
+		return edges
+	}
+	g, d := f.g, f.g.Record(n)
+	if n.Def == 0 {
+		edges = g.Importers([]calls.Node{n})
+	} else {
+		edges = g.Uses(g.Definitions([]calls.Node{n})[0])
+	}
+	// From a package's definition, the way may lead through that package to the repository.
+	edges = slices.DeleteFunc(edges, func(e calls.Edge) bool { return e.From.File.Corpus != 0 && e.From.File.Corpus != n.File.Corpus })
+	if d.Parent > 0 && (d.Is(facts.Local) || d.Kind == facts.Variable) {
+		edges = append(edges, calls.Edge{From: calls.Node{File: n.File, Def: d.Parent}, To: n, Owner: n.File, Line: d.Line, Kind: facts.Reference})
+	}
+	f.users[n] = edges
+	return edges
+}
+
+// guessed returns the edges that may reach n: unbound calls of its name and,
+// for what the language or a library calls, whatever it comes with.
+func (f *follower) guessed(n calls.Node) []calls.Edge {
+	g, d := f.g, f.g.Brief(n)
+	if d.Is(facts.Test) || n.Def == 0 || n.File.Corpus != 0 {
+		return nil
+	}
+	var edges []calls.Edge
+	if !d.Is(facts.Constructor | facts.Local) {
+		edges = g.Guesses([]calls.Node{n})
+	}
+	unused := len(f.bound(n)) == 0
+	implicit := strings.HasPrefix(d.Name, "__") || slices.ContainsFunc(g.Overridden([]calls.Node{n}), func(base calls.Node) bool {
+		return base.File.Corpus != 0
+	})
+	if owner, ok := g.Owner(n); ok && (unused || implicit) {
+		edges = append(edges, calls.Edge{From: owner, To: n})
+	} else if !ok && unused && len(edges) == 0 && (d.Name == "init" || f.decorated(n)) && !calls.IsTestPath(g.Path(n.File)) {
+		edges = append(edges, calls.Edge{From: calls.Node{File: n.File}, To: n})
+	}
+	return edges
+}
+
+func (f *follower) decorated(n calls.Node) bool {
+	return slices.ContainsFunc(f.g.Out(n), func(e calls.Edge) bool { return e.Kind == facts.Decorator || e.Kind == facts.Registered })
+}
+
+// testsAt returns the tests that running n is part of: n itself, or those
+// that a runner surrounds with it, as with setUp, TestMain and conftest.py.
+func (f *follower) testsAt(n calls.Node) []calls.Node {
+	g, d := f.g, f.g.Brief(n)
+	file := g.Path(n.File)
+	switch {
+	case n.File.Corpus != 0:
+		return nil
+	case d.Is(facts.Test):
+		return []calls.Node{n}
+	case !calls.IsTestPath(file):
+		return nil
+	case d.Kind == facts.Class:
+		return f.testsIn(n)
+	case n.Def > 0 && (len(f.bound(n)) > 0 || d.Kind == facts.Variable || d.Kind == facts.Type):
+		return nil
+	}
+	if owner, ok := g.Owner(n); ok {
+		return f.testsIn(owner)
+	}
+	if d.Name != "TestMain" && d.Name != "init" && path.Base(file) != "conftest.py" {
+		if module := (calls.Node{File: n.File}); len(f.testsIn(module)) > 0 {
+			return []calls.Node{module}
+		}
+		return nil
+	}
+	var tests []calls.Node
+	dir, _ := path.Split(file)
+	for other := range g.Files(0, dir) {
+		inScope := g.Lang(other) == g.Lang(n.File) && (g.Lang(other) != "go" || path.Dir(g.Path(other)) == path.Dir(file))
+		if module := (calls.Node{File: other}); inScope && len(f.testsIn(module)) > 0 {
+			tests = append(tests, module)
+		}
+	}
+	return tests
+}
+
+func (f *follower) testsIn(n calls.Node) []calls.Node {
+	return slices.DeleteFunc(f.g.Within([]calls.Node{n}), func(m calls.Node) bool { return !f.g.Record(m).Is(facts.Test) })
+}

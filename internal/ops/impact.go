@@ -1,0 +1,96 @@
+package ops
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/lode/lode"
+	"github.com/lode/lode/internal/graph"
+	"github.com/lode/lode/internal/render"
+)
+
+func runImpact(ctx context.Context, r *lode.Repo, a Args) (Answer, error) {
+	found, err := r.Impact(ctx, lode.ImpactRequest{Nodes: a.List("node"), Base: a.Str("base"), Depth: a.Int("depth")})
+	answer := Answer{Value: found, Text: func(p *render.Page) { impactText(p, found, a.Int("limit")) }}
+	note := func(format string, args ...any) { answer.Notes = append(answer.Notes, fmt.Sprintf(format, args...)) }
+	if len(found.OtherFiles) > 0 {
+		note("Also changed, with effects that the graph cannot see: %s.", render.Some(found.OtherFiles, 5))
+	}
+	if len(found.Changed) > 0 {
+		note("%s could not be bound. Reflection and dynamic dispatch by name are not seen.", render.Count(found.Unresolved, "same-name call"))
+	}
+	if a.Str("format") != "text" && cut(len(found.Affected), a.Int("limit")) < len(found.Affected) {
+		note("The nearest %s.", shownOf(a.Int("limit"), len(found.Affected)))
+	}
+	return drawn(answer, a, func(d *graph.Diagram) {
+		for _, c := range found.Changed {
+			d.Node(c.Node, true)
+		}
+		for _, n := range found.Affected[:cut(len(found.Affected), a.Int("limit"))] {
+			d.Arrow(n.Node, n.Via, strings.TrimPrefix(n.Kind, "call"))
+		}
+	}), err
+}
+
+// cut is how many of n items a limit lets through.
+func cut(n, limit int) int {
+	if limit > 0 {
+		return min(n, limit)
+	}
+	return n
+}
+
+// section writes a titled list, if it has any items.
+func section[T any](p *render.Page, title string, items []T, limit int, write func([]T)) {
+	if len(items) > 0 {
+		shown := items[:cut(len(items), limit)]
+		p.Item(title)
+		p.Heading("%s: %s", title, shownOf(len(shown), len(items)))
+		write(shown)
+	}
+}
+
+func impactText(p *render.Page, found lode.Impact, limit int) {
+	if len(found.Changed) == 0 {
+		p.Note("No definition has changed. Name one, or compare with an earlier commit by --base REF.")
+		return
+	}
+	section(p, "Changed", found.Changed, limit, func(changes []lode.Change) {
+		for _, c := range changes {
+			tag := ""
+			if c.Change == "added" || c.Change == "removed" {
+				tag = marked(c.Change)
+			}
+			p.Row(place(c.Site), "%s%s", located(c.Site), tag)
+		}
+	})
+	section(p, "Broken sites", found.Broken, limit, func(refs []lode.Ref) { sitesText(p, refs) })
+	for _, command := range found.Commands {
+		p.Row("a test command", "Run: %s", command)
+	}
+	code := slices.DeleteFunc(slices.Clone(found.Affected), func(a lode.Affected) bool { return a.Test })
+	if len(code) == 0 {
+		p.Row("", "Affected, outside tests: none by bound edges")
+	}
+	section(p, "Affected, outside tests", code, limit, func(all []lode.Affected) {
+		for _, a := range all {
+			p.Row(place(a.Site), "%s -> %s%s (depth %d)", located(a.Site), shortName(a.Via), marked(a.Kind), a.Depth)
+		}
+	})
+	if len(found.Tests) == 0 {
+		p.Row("", "Tests: none found that reaches the change")
+	}
+	guesses := slices.IndexFunc(found.Tests, func(t lode.Test) bool { return t.Guess })
+	if guesses < 0 {
+		guesses = len(found.Tests)
+	}
+	rows := func(tests []lode.Test) {
+		for _, t := range tests {
+			p.Row(place(t.Site), "%s", located(t.Site))
+		}
+	}
+	section(p, "Tests", found.Tests[:guesses], (limit+1)/2, rows)
+	section(p, "Tests that may reach it through unresolved calls", found.Tests[guesses:], (limit+3)/4, rows)
+}
