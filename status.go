@@ -18,6 +18,8 @@ type Status struct {
 	Root       string `json:"root"`
 	IndexDir   string `json:"index_dir"`
 	Files      int    `json:"files"`
+	// Bytes is the size of the files' text.
+	Bytes int64 `json:"bytes"`
 	Packages   int    `json:"packages"`
 	GraphNodes int    `json:"graph_nodes"`
 	// StaleFiles counts the files added, changed or deleted since they were indexed.
@@ -88,6 +90,7 @@ func (r *Repo) describe(dir store.Dir, s *store.Snapshot, listing *walk.Listing)
 		}
 		status.Files++
 		seg := s.Segments[e.Segment.Part]
+		status.Bytes += int64(seg.File(e.Segment.File).Size)
 		if file := seg.File(e.Segment.File); e.Links != store.Nowhere && file.Flags&segment.Prose == 0 {
 			status.GraphNodes += int(seg.File(e.Segment.File+1).FirstDef - file.FirstDef)
 		}

@@ -72,4 +72,5 @@ def sources(root: Path) -> list[Path]:
         [f for f in root.rglob("*" + suffix) if f.is_file() and ".git" not in f.parts]
         for suffix in (".go", ".py", ".ts", ".js", ".c")
     ]
-    return sorted(max(by_suffix, key=len), key=lambda f: (f.stat().st_size, f))
+    commonest = max(by_suffix, key=len)
+    return sorted(commonest, key=lambda f: (f.stat().st_size, f))
