@@ -3,6 +3,7 @@ package lode
 import (
 	"context"
 	"fmt"
+	"sync"
 )
 
 // An Observer hears what happens during a call. Either function may be nil,
@@ -25,6 +26,22 @@ func noticef(ctx context.Context, format string, args ...any) {
 	if o, _ := ctx.Value(observerKey{}).(Observer); o.Notice != nil {
 		o.Notice(fmt.Sprintf(format, args...))
 	}
+}
+
+// withoutRepeats says each notice once, however often a call starts over.
+func withoutRepeats(ctx context.Context) context.Context {
+	o, _ := ctx.Value(observerKey{}).(Observer)
+	if o.Notice == nil {
+		return ctx
+	}
+	var said sync.Map
+	say := o.Notice
+	o.Notice = func(text string) {
+		if _, again := said.LoadOrStore(text, true); !again {
+			say(text)
+		}
+	}
+	return WithObserver(ctx, o)
 }
 
 func progress(ctx context.Context, task string, done, total int64) {

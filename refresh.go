@@ -12,6 +12,7 @@ import (
 	"github.com/lode/lode/internal/gitcmd"
 	"github.com/lode/lode/internal/index"
 	"github.com/lode/lode/internal/lang/all"
+	"github.com/lode/lode/internal/library"
 	"github.com/lode/lode/internal/store"
 	"github.com/lode/lode/internal/walk"
 )
@@ -23,6 +24,7 @@ type needs struct {
 	// sync marks an explicit Sync, which makes PageRank exact and tries again for a model.
 	sync                    bool
 	noEmbed, noGraph, force bool
+	packages                packageNeeds
 }
 
 // query answers from an index that is up to date. If the index turns out to
@@ -34,6 +36,7 @@ func query[T any](ctx context.Context, r *Repo, n needs, answer func(*view) (T, 
 	if r.closed {
 		return result, errClosed
 	}
+	ctx = withoutRepeats(ctx)
 	for attempt := 0; ; attempt++ {
 		err = blob.Guard(func() error {
 			v, err := r.refresh(ctx, n)
@@ -41,9 +44,15 @@ func query[T any](ctx context.Context, r *Repo, n needs, answer func(*view) (T, 
 				return err
 			}
 			defer v.close()
-			result, err = answer(v)
+			if result, err = answer(v); v.set != nil && v.set.Edited() && n.packages.mode == library.Query {
+				return errEdited
+			}
 			return err
 		})
+		if r.mendPackages(ctx, &n.packages, err) {
+			attempt--
+			continue
+		}
 		if !errors.Is(err, blob.ErrDamaged) || attempt == 3 {
 			return result, err
 		}
@@ -81,7 +90,7 @@ func (r *Repo) startWatcher() (err error) {
 }
 
 // refresh returns a view that reflects every edit made before the call.
-func (r *Repo) refresh(ctx context.Context, n needs) (*view, error) {
+func (r *Repo) refresh(ctx context.Context, n needs) (_ *view, err error) {
 	release, err := r.takeTurn(ctx)
 	if err != nil {
 		return nil, err
@@ -103,6 +112,14 @@ func (r *Repo) refresh(ctx context.Context, n needs) (*view, error) {
 			}
 			return model
 		}),
+	}
+	defer func() {
+		if v.View == nil {
+			v.set.Close()
+		}
+	}()
+	if job.Packages, err = r.openPackages(ctx, v, n.packages, job.Model); err != nil {
+		return nil, err
 	}
 	if err := r.update(ctx, job, v, n.force); err != nil {
 		return nil, err

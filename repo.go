@@ -8,7 +8,10 @@ import (
 	"path/filepath"
 	"sync"
 
+	ecosystems "github.com/lode/lode/internal/deps/all"
 	"github.com/lode/lode/internal/embed"
+	"github.com/lode/lode/internal/lang/all"
+	"github.com/lode/lode/internal/library"
 	"github.com/lode/lode/internal/store"
 	"github.com/lode/lode/internal/walk"
 )
@@ -29,10 +32,11 @@ type Options struct {
 // A Repo is a repository with its packages. It is safe for concurrent use,
 // also beside other processes.
 type Repo struct {
-	root   string
-	opts   Options
-	walk   walk.Options
-	models models
+	root    string
+	opts    Options
+	walk    walk.Options
+	models  models
+	library *library.Library
 
 	// calls is read-locked by each call, so that Close can wait for them.
 	calls  sync.RWMutex
@@ -67,6 +71,7 @@ func Open(root string, opts Options) (*Repo, error) {
 		return nil, err
 	}
 	r.walk.Exclude = []string{string(r.dir)}
+	r.library = &library.Library{Dir: library.DefaultDir(), Langs: all.Languages, Ecosystems: ecosystems.Ecosystems}
 	return r, nil
 }
 

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"math"
 	"slices"
-	"strings"
 
 	"github.com/lode/lode/internal/corpus"
 	"github.com/lode/lode/internal/rank"
@@ -75,14 +74,12 @@ func (v *view) search(ctx context.Context, req rank.Request, noRepo, noEnv bool)
 	if !noRepo {
 		req.Corpora = []int32{0}
 	}
-	for c := int32(1); c < v.Corpora() && !noEnv; c++ {
-		named := slices.ContainsFunc(req.Packages, func(name string) bool { return strings.EqualFold(name, v.PackageOf(c).Name) })
-		if named {
-			req.Favoured = append(req.Favoured, c)
+	if !noEnv {
+		corpora, favoured, err := v.searchedPackages(ctx, req.Packages, req.Text, noRepo)
+		if err != nil {
+			return rank.Ranking{}, err
 		}
-		if named || len(req.Packages) == 0 {
-			req.Corpora = append(req.Corpora, c)
-		}
+		req.Corpora, req.Favoured = append(req.Corpora, corpora...), favoured
 	}
 	if v.model != nil {
 		req.Vector = rank.VectorOf(v.model, req.Text)

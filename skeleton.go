@@ -52,7 +52,7 @@ func (r *Repo) Skeleton(ctx context.Context, req SkeletonRequest) (List[Skeleton
 
 // filesNamed returns the files that a file, a folder, a glob or a module stands for.
 func (v *view) filesNamed(name string) ([]corpus.File, error) {
-	find := func(c int32) []corpus.File {
+	find := func(c int32, name string) []corpus.File {
 		rel, _, ok := v.Relative(c, name)
 		if !ok {
 			return nil
@@ -76,9 +76,12 @@ func (v *view) filesNamed(name string) ([]corpus.File, error) {
 		}
 		return files
 	}
-	files := find(0)
+	files := find(0, name)
 	if len(files) == 0 {
-		files = inPackages(v, find)
+		var err error
+		if files, err = v.filesInPackages(name, find); err != nil {
+			return nil, err
+		}
 	}
 	if len(files) == 0 {
 		return nil, v.noFile(name)

@@ -15,13 +15,13 @@ import (
 
 // Status describes an index.
 type Status struct {
-	Root       string `json:"root"`
-	IndexDir   string `json:"index_dir"`
-	Files      int    `json:"files"`
+	Root     string `json:"root"`
+	IndexDir string `json:"index_dir"`
+	Files    int    `json:"files"`
 	// Bytes is the size of the files' text.
-	Bytes int64 `json:"bytes"`
-	Packages   int    `json:"packages"`
-	GraphNodes int    `json:"graph_nodes"`
+	Bytes      int64 `json:"bytes"`
+	Packages   int   `json:"packages"`
+	GraphNodes int   `json:"graph_nodes"`
 	// StaleFiles counts the files added, changed or deleted since they were indexed.
 	StaleFiles int `json:"stale_files"`
 	// StalePackages counts the wanted packages whose installed version is not indexed.
@@ -31,6 +31,10 @@ type Status struct {
 	// Model made the vectors; it is "none" without them.
 	Model   string `json:"model"`
 	Skipped []Skip `json:"skipped"`
+	// UnindexedPackages names the installed packages that Sync would index.
+	UnindexedPackages []string `json:"unindexed_pkgs"`
+	// MissingPackages names the declared packages that have no source on this machine.
+	MissingPackages []string `json:"missing_pkgs"`
 }
 
 // A Skip is a file or folder that is not indexed.
@@ -52,12 +56,17 @@ func (r *Repo) Status(ctx context.Context) (Status, error) {
 	if spare := spareDir(r.root); spare.NewerThan(dir) {
 		dir = spare
 	}
+	set, err := r.inspectPackages(ctx, listing)
+	if err != nil {
+		return Status{}, err
+	}
 	var status Status
 	report := func(s *store.Snapshot) error {
 		diff, err := index.Compare(ctx, r.root, s, listing)
 		if err == nil {
 			status = r.describe(dir, s, listing)
 			status.StaleFiles = diff.Stale()
+			status.describePackages(set)
 		}
 		return err
 	}

@@ -66,7 +66,7 @@ func (r *Repo) Symbols(ctx context.Context, req SymbolsRequest) (List[Symbol], e
 		}
 		var nodes []corpus.Node
 		if req.Package != "" {
-			corpora, err := v.packageNamed(req.Package)
+			corpora, err := v.packagesNamed(req.Package)
 			if err != nil {
 				return List[Symbol]{}, err
 			}
@@ -74,7 +74,12 @@ func (r *Repo) Symbols(ctx context.Context, req SymbolsRequest) (List[Symbol], e
 				nodes = append(nodes, find(c)...)
 			}
 		} else if nodes = find(0); len(nodes) == 0 && !isPattern(name) {
-			nodes = inPackages(v, find)
+			var err error
+			if nodes, err = inPackages(v, name, find); err != nil {
+				return List[Symbol]{}, err
+			} else if len(nodes) == 0 {
+				v.noticeUnindexed(ctx)
+			}
 		}
 		if len(nodes) == 0 && !isPattern(name) {
 			if near := v.SuggestNodes(0, name); len(near) > 0 {
@@ -83,19 +88,6 @@ func (r *Repo) Symbols(ctx context.Context, req SymbolsRequest) (List[Symbol], e
 		}
 		return listOf(nodes, req.Limit, v.symbol), nil
 	})
-}
-
-func (v *view) packageNamed(name string) ([]int32, error) {
-	corpora := inPackages(v, func(c int32) []int32 {
-		if strings.EqualFold(v.PackageOf(c).Name, name) {
-			return []int32{c}
-		}
-		return nil
-	})
-	if len(corpora) == 0 {
-		return nil, &NotFoundError{What: "package", Name: name}
-	}
-	return corpora, nil
 }
 
 func (v *view) inScope(scope string, f corpus.File) bool {

@@ -23,18 +23,28 @@ type SyncRequest struct {
 // SyncResult is the status after a Sync.
 type SyncResult struct {
 	Status
-	// Parsed counts the files that this run parsed.
+	// Parsed counts the files that this run parsed, those of packages included.
 	Parsed int `json:"parsed"`
+	// ParsedPackages counts the packages that no repository had indexed before.
+	ParsedPackages int `json:"parsed_pkgs"`
 }
 
 // Sync indexes the repository and its packages, and makes PageRank exact.
 func (r *Repo) Sync(ctx context.Context, req SyncRequest) (SyncResult, error) {
-	return r.synced(ctx, needs{sync: true, vectors: !req.NoEmbed, noEmbed: req.NoEmbed, noGraph: req.NoGraph, force: req.Force})
+	packages, err := req.packageNeeds(ctx)
+	if err != nil {
+		return SyncResult{}, err
+	}
+	return r.synced(ctx, needs{sync: true, vectors: !req.NoEmbed, noEmbed: req.NoEmbed, noGraph: req.NoGraph, force: req.Force, packages: packages})
 }
 
 func (r *Repo) synced(ctx context.Context, n needs) (SyncResult, error) {
 	return query(ctx, r, n, func(v *view) (SyncResult, error) {
-		return SyncResult{Status: r.describe(v.dir, v.snapshot, v.listing), Parsed: v.counts.Parsed}, nil
+		result := SyncResult{Status: r.describe(v.dir, v.snapshot, v.listing), Parsed: v.counts.Parsed}
+		if result.describePackages(v.set); v.set != nil {
+			result.Parsed, result.ParsedPackages = result.Parsed+v.set.Parsed, v.set.Built
+		}
+		return result, nil
 	})
 }
 
@@ -72,7 +82,7 @@ type NukeRequest struct {
 }
 
 // Nuke removes the index and returns the folders that it was in.
-func (r *Repo) Nuke(ctx context.Context, _ NukeRequest) ([]string, error) {
+func (r *Repo) Nuke(ctx context.Context, req NukeRequest) ([]string, error) {
 	release, err := r.takeTurn(ctx)
 	if err != nil {
 		return nil, err
@@ -87,6 +97,12 @@ func (r *Repo) Nuke(ctx context.Context, _ NukeRequest) ([]string, error) {
 		}
 		if parent := filepath.Dir(string(dir)); filepath.Base(parent) == indexFolder {
 			_ = os.Remove(parent) // only if it is empty
+		}
+	}
+	if err = errors.Join(err, r.library.Forget(r.libraryName())); req.Env {
+		was, clearErr := r.library.Clear(ctx)
+		if err = errors.Join(err, clearErr); was {
+			removed = append(removed, r.library.Dir)
 		}
 	}
 	return removed, err

@@ -6,9 +6,11 @@ import (
 	"strings"
 
 	"github.com/lode/lode/internal/corpus"
+	"github.com/lode/lode/internal/deps"
 	"github.com/lode/lode/internal/embed"
 	"github.com/lode/lode/internal/facts"
 	"github.com/lode/lode/internal/index"
+	"github.com/lode/lode/internal/library"
 	"github.com/lode/lode/internal/segment"
 	"github.com/lode/lode/internal/store"
 	"github.com/lode/lode/internal/walk"
@@ -24,16 +26,15 @@ type view struct {
 	dir      store.Dir
 	// counts is the work that it took to bring the index up to date.
 	counts index.Counts
+	// set is nil until the environment is first asked for, where no package is indexed; see installed.
+	set      *library.Set
+	discover func() (*library.Set, error)
+	project  func() deps.Project
 }
 
-func (v *view) close() { v.snapshot.Close() }
-
-// inPackages gathers what find gives for each indexed package.
-func inPackages[T any](v *view, find func(corpus int32) []T) (found []T) {
-	for c := int32(1); c < v.Corpora(); c++ {
-		found = append(found, find(c)...)
-	}
-	return found
+func (v *view) close() {
+	v.snapshot.Close()
+	v.set.Close()
 }
 
 // lookup returns the definitions that a user's name for a node means, in the
@@ -44,7 +45,10 @@ func (v *view) lookup(spec string) ([]corpus.Node, error) {
 	}
 	nodes := v.Lookup(0, spec)
 	if len(nodes) == 0 {
-		nodes = inPackages(v, func(c int32) []corpus.Node { return v.Lookup(c, spec) })
+		var err error
+		if nodes, err = v.lookupInPackages(spec); err != nil {
+			return nil, err
+		}
 	}
 	if len(nodes) > 0 {
 		return nodes, nil
@@ -55,7 +59,7 @@ func (v *view) lookup(spec string) ([]corpus.Node, error) {
 		}
 		return nil, v.noFile(file)
 	}
-	return nil, &NotFoundError{What: "symbol", Name: spec, Suggestions: v.SuggestNodes(0, spec)}
+	return nil, &NotFoundError{What: "symbol", Name: spec, Suggestions: v.suggestNodes(spec), Hint: v.unindexedHint()}
 }
 
 // noFile says why a path is not in the index, as far as that is known.

@@ -121,8 +121,8 @@ type Packages interface {
 	Len() int32
 	Package(corpus int32) *Package
 	Corpus(corpus int32) *Corpus
-	// Dependencies is as in resolve.Universe.
-	Dependencies(from resolve.File, ecosystem, spec string) []int32
+	// Dependencies is as in resolve.Universe, for the file with that path in the corpus from.
+	Dependencies(from int32, path, ecosystem, spec string) []int32
 	// Links returns the edges that a package's files own.
 	Links(corpus int32) Links
 	// Ranks is PageRank over the edges of all the packages.

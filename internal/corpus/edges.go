@@ -36,6 +36,13 @@ func (v *View) In(n Node) []Edge {
 	return v.collect(v.linksAt(n), (*link.File).In, v.Record(n).ID, nil)
 }
 
+// Own returns the edges of one kind that leave a definition and belong to its own corpus.
+func (v *View) Own(n Node, kind facts.EdgeKind) []Edge {
+	return v.collect(v.linksOf(n.File.Corpus), (*link.File).Out, v.Record(n).ID, func(owner File, e link.Edge) bool {
+		return e.Kind == kind && owner.Corpus == n.File.Corpus
+	})
+}
+
 // Unbound returns the calls of a name whose target is not known, in the
 // repository and, for corpus above 0, in that package.
 func (v *View) Unbound(corpus int32, name string) []Edge {

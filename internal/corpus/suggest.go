@@ -3,6 +3,7 @@ package corpus
 import (
 	"bytes"
 	"cmp"
+	"iter"
 	"path"
 	"slices"
 	"strings"
@@ -33,6 +34,17 @@ func (v *View) SuggestFiles(corpus int32, name string) []string {
 		}
 	}
 	return near.best(v.ShownPath)
+}
+
+// Suggest returns the labels of the names that are much like want.
+func Suggest(want string, named iter.Seq2[string, string]) []string {
+	near := newNearest[string](want)
+	for name, label := range named {
+		if d := near.distance([]byte(name)); d >= 0 {
+			near.add(label, d)
+		}
+	}
+	return near.best(func(label string) string { return label })
 }
 
 type candidate[T any] struct {

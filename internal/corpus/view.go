@@ -262,5 +262,5 @@ func (v *View) Dependencies(from resolve.File, ecosystem, spec string) []int32 {
 	if v.Packages == nil {
 		return nil
 	}
-	return v.Packages.Dependencies(from, ecosystem, spec)
+	return v.Packages.Dependencies(from.Corpus, v.Path(from), ecosystem, spec)
 }

@@ -72,6 +72,9 @@ type File struct {
 	Disk string
 	// Lang names the language where the file's name does not tell it.
 	Lang string
+	// Public is set for a module that users import. As is their name for it, where its path does not tell that.
+	Public bool
+	As     string
 	// Extract, if set, is what the language is to read in place of the file's own text.
 	Extract []byte
 }

@@ -33,7 +33,7 @@ type dependencies struct {
 // The package's fields are untyped because any may be {workspace = true}.
 type manifest struct {
 	Package map[string]any
-	Lib     struct{ Name string }
+	Lib     struct{ Name, Path string }
 	dependencies
 	Target    map[string]dependencies
 	Workspace dependencies
@@ -188,7 +188,7 @@ func (w *workspace) load(c locked) int {
 		lib := crateName(cmp.Or(m.Lib.Name, c.Name))
 		p := deps.Package{
 			Name: c.Name, Version: c.Version, Summary: m.field("description"), URL: cmp.Or(m.field("homepage"), m.field("repository")),
-			Path: dir, Root: dir, ImportRoot: lib, Imports: []string{lib},
+			Path: dir, Root: dir, Meta: path.Clean(cmp.Or(m.Lib.Path, "src/lib.rs")), ImportRoot: lib, Imports: []string{lib},
 		}
 		if c.Source == "" {
 			p.Flags = deps.Editable
@@ -235,7 +235,7 @@ func (w *workspace) candidates(c locked) []string {
 }
 
 func files(p *deps.Package) ([]deps.File, error) {
-	return deps.Walk(p.Root, func(dir string) bool {
+	found, err := deps.Walk(p.Root, func(dir string) bool {
 		switch dir {
 		case "tests", "benches", "examples", "target", "fuzz":
 			return false
@@ -244,4 +244,8 @@ func files(p *deps.Package) ([]deps.File, error) {
 	}, func(file string) bool {
 		return file == "Cargo.toml" || deps.IsReadme(file) || path.Ext(file) == ".rs" && file != "build.rs"
 	})
+	for i, f := range found {
+		found[i].Public = f.Path == p.Meta
+	}
+	return found, err
 }

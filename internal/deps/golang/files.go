@@ -15,7 +15,7 @@ import (
 // platforms' files define the same names again.
 func files(p *deps.Package) ([]deps.File, error) {
 	nested := vendoredWithin(p)
-	return deps.Walk(p.Root, func(dir string) bool {
+	found, err := deps.Walk(p.Root, func(dir string) bool {
 		name := path.Base(dir)
 		if name == "testdata" || name == "vendor" || name[0] == '_' || strings.Contains(nested, "\n# "+p.Name+"/"+dir+" ") {
 			return false
@@ -25,6 +25,10 @@ func files(p *deps.Package) ([]deps.File, error) {
 		name, isGo := strings.CutSuffix(path.Base(file), ".go")
 		return deps.IsReadme(file) || isGo && name[0] != '_' && !strings.HasSuffix(name, "_test") && suits(name)
 	})
+	for i, f := range found {
+		found[i].Public = path.Ext(f.Path) == ".go" && !strings.Contains("/"+f.Path, "/internal/")
+	}
+	return found, err
 }
 
 // vendoredWithin returns the list of vendored modules, since vendoring strips

@@ -216,7 +216,7 @@ func listSources(jar string) ([]deps.File, error) {
 		switch path.Ext(entry.Name) {
 		case ".java", ".kt", ".scala":
 			if filepath.IsLocal(entry.Name) && !strings.HasPrefix(entry.Name, "META-INF/") && path.Base(entry.Name) != "module-info.java" {
-				found = append(found, deps.File{Path: entry.Name})
+				found = append(found, deps.File{Path: entry.Name, Public: !strings.Contains(entry.Name, "/internal/")})
 			}
 		}
 	}

@@ -281,12 +281,23 @@ func files(p *deps.Package) ([]deps.File, error) {
 	doc, _ := parseManifest(text) // discovery has named a broken one
 	named := entries(doc)
 	c := choose(paths, named["."])
+	exports, names := c.exports(named), map[string]string{}
+	for subpath, file := range exports {
+		// Without an export map, anything can be imported, but only the main module is meant to be.
+		if subpath != "." && len(named) == 1 {
+			continue
+		}
+		name, old := path.Join(p.Imports[len(p.Imports)-1], subpath), names[path.Clean(file)]
+		if old == "" || cmp.Or(cmp.Compare(len(name), len(old)), cmp.Compare(name, old)) < 0 {
+			names[path.Clean(file)] = name
+		}
+	}
 	for _, f := range c.best {
-		found = append(found, deps.File{Path: f.file})
+		found = append(found, deps.File{Path: f.file, Public: names[f.file] != "" && !strings.Contains(names[f.file], "/internal/"), As: names[f.file]})
 	}
 	if text == nil {
 		return found, nil
 	}
-	manifest, err := json.Marshal(map[string]any{"name": p.Name, "exports": c.exports(named)})
+	manifest, err := json.Marshal(map[string]any{"name": p.Name, "exports": exports})
 	return append(found, deps.File{Path: "package.json", Extract: manifest}), err
 }

@@ -211,10 +211,10 @@ func (f *finder) read(dir, name string) int {
 		if scope, inner, ok := strings.Cut(described, "__"); ok {
 			described = "@" + scope + "/" + inner
 		}
-		p.Imports, p.Flags = append(p.Imports, described), deps.Stubs
 		if described == "node" {
 			p.Imports = append(p.Imports, nodeModules(dir)...)
 		}
+		p.Imports, p.Flags = append(p.Imports, described), deps.Stubs
 	}
 	if !strings.Contains(filepath.ToSlash(dir), "/node_modules/") {
 		p.Flags |= deps.Editable

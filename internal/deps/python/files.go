@@ -180,6 +180,10 @@ func files(p *deps.Package) ([]deps.File, error) {
 		}
 		return true
 	})
+	for i, f := range found {
+		module := "/" + strings.TrimSuffix(strings.TrimSuffix(f.Path, path.Ext(f.Path)), "__init__")
+		found[i].Public = !strings.Contains(module, "/_")
+	}
 	// The metadata holds the summary and the README.
 	if file := metadataFile(p.Meta); p.Meta != "" && deps.Exists(file) {
 		found = append(found, deps.File{Path: filepath.Base(p.Meta) + "/" + filepath.Base(file), Disk: file, Lang: "markdown"})

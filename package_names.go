@@ -1,0 +1,299 @@
+package lode
+
+import (
+	"context"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/lode/lode/internal/corpus"
+	"github.com/lode/lode/internal/deps"
+	"github.com/lode/lode/internal/facts"
+)
+
+// noPackage says why a name is not that of an installed package.
+func noPackage(env *deps.Env, name string) error {
+	err := &NotFoundError{What: "installed package", Name: name}
+	for _, m := range env.Missing {
+		if want := deps.Canonical(name); want == deps.Canonical(m.Name) || want == deps.Canonical(deps.ShortName(m.Name)) {
+			err.Hint = "it is declared but " + lackOf(m) + "; run `" + m.Remedy + "`"
+			return err
+		}
+	}
+	if at := strings.LastIndexByte(name, '@'); at > 0 {
+		for _, i := range env.Find(name[:at]) {
+			err.Suggestions = append(err.Suggestions, name[:at+1]+env.Packages[i].Version)
+		}
+	} else {
+		err.Suggestions = corpus.Suggest(name, func(yield func(string, string) bool) {
+			for _, p := range env.Packages {
+				if !yield(deps.ShortName(p.Name), p.Name) {
+					return
+				}
+			}
+		})
+	}
+	if len(err.Suggestions) == 0 {
+		err.Hint = "`lode pkgs --all` lists them"
+	}
+	return err
+}
+
+// corporaOf returns the corpora of installed packages. If one is not indexed,
+// it fails in a way that has the call index it and start over.
+func (v *view) corporaOf(pkgs []int) ([]int32, error) {
+	var corpora []int32
+	var lacking []deps.Package
+	for _, pkg := range pkgs {
+		if c := v.set.CorpusOf(pkg); c == 0 || c >= v.Corpora() {
+			lacking = append(lacking, v.set.Env().Packages[pkg])
+		} else {
+			corpora = append(corpora, c)
+		}
+	}
+	if len(lacking) > 0 {
+		return nil, &unindexedError{lacking}
+	}
+	slices.Sort(corpora)
+	return slices.Compact(corpora), nil
+}
+
+// packagesNamed returns the corpora of the package that a user names, with its stubs.
+func (v *view) packagesNamed(name string) ([]int32, error) {
+	set, err := v.installed()
+	if err != nil {
+		return nil, err
+	}
+	pkgs := set.Env().Find(name)
+	if len(pkgs) == 0 {
+		return nil, noPackage(set.Env(), name)
+	}
+	return v.corporaOf(set.Env().WithStubs(pkgs))
+}
+
+// owners returns the installed packages that a qualified name starts with, or that a path lies in.
+func (v *view) owners(spec string) ([]int, error) {
+	set, err := v.installed()
+	if err != nil {
+		return nil, err
+	}
+	env := set.Env()
+	if abs := deps.From(v.Corpus(0).Root, spec); filepath.IsAbs(spec) || strings.Contains(spec, "node_modules/") ||
+		strings.Contains(spec, "site-packages/") || strings.HasPrefix(spec, "vendor/") {
+		return set.Holding(abs), nil
+	}
+	for end := len(spec); end > 0; end = strings.LastIndexAny(spec[:end], "./:") {
+		prefix := spec[:end]
+		pkgs := slices.DeleteFunc(env.Find(prefix), func(i int) bool {
+			// Find is lenient about case, but Client.Do does not name a package "client".
+			p := &env.Packages[i]
+			return p.Name != prefix && !slices.Contains(p.Imports, prefix) && deps.ShortName(p.Name) != prefix
+		})
+		if len(pkgs) > 0 {
+			return env.WithStubs(pkgs), nil
+		}
+	}
+	return nil, nil
+}
+
+// inPackages gathers what find gives in the packages that spec starts with, indexing
+// those if need be, or else in the indexed packages that define its last part.
+func inPackages[T any](v *view, spec string, find func(corpus int32) []T) (found []T, err error) {
+	dotted := corpus.Dotted(strings.TrimSuffix(spec, "()"))
+	last := dotted[strings.LastIndexByte(dotted, '.')+1:]
+	var defining []int32
+	if v.Packages != nil {
+		defining = v.Packages.Catalog().Defining(last)
+	}
+	gather := func(corpora []int32) {
+		for _, c := range corpora {
+			found = append(found, find(c)...)
+		}
+	}
+	// A bare word is a definition sooner than a package, and no reason to index one.
+	if last == dotted {
+		gather(defining)
+		return found, nil
+	}
+	pkgs, err := v.owners(spec)
+	if err != nil {
+		return nil, err
+	}
+	named, err := v.corporaOf(pkgs)
+	if gather(named); len(found) == 0 && err == nil {
+		gather(defining)
+	}
+	return found, err
+}
+
+// lookupInPackages is lookup for what the repository does not have.
+func (v *view) lookupInPackages(spec string) ([]corpus.Node, error) {
+	spec = strings.TrimSpace(spec)
+	nodes, err := inPackages(v, spec, func(c int32) []corpus.Node {
+		if nodes := v.Lookup(c, v.installedPath(c, spec)); len(nodes) > 0 {
+			return nodes
+		}
+		return v.offered(c, spec)
+	})
+	if err != nil || len(nodes) > 0 || strings.ContainsAny(spec, "./:") {
+		return nodes, err
+	}
+	// A declared or indexed package's own name stands for its main module.
+	pkgs, err := v.owners(spec)
+	if err != nil {
+		return nil, err
+	}
+	corpora, err := v.corporaOf(slices.DeleteFunc(pkgs, func(i int) bool {
+		return v.set.CorpusOf(i) == 0 && !v.set.Env().Packages[i].Is(deps.Direct)
+	}))
+	for _, c := range corpora {
+		nodes = append(nodes, v.modulesCalled(c, spec)...)
+	}
+	return nodes, err
+}
+
+// installedPath makes absolute a path that leads from the repository's root into a package.
+func (v *view) installedPath(c int32, name string) string {
+	abs, root := deps.From(v.Corpus(0).Root, name), v.Corpus(c).Root+string(filepath.Separator)
+	if strings.HasPrefix(abs+string(filepath.Separator), root) {
+		return abs
+	}
+	// pnpm's node_modules holds links. The line number, if any, is no part of the path.
+	if resolved := filepath.Join(deps.Real(filepath.Dir(abs)), filepath.Base(abs)); strings.HasPrefix(resolved, root) {
+		return resolved
+	}
+	return name
+}
+
+// modulesCalled returns a package's modules by the name that imports them, or else by their own.
+func (v *view) modulesCalled(c int32, name string) []corpus.Node {
+	for _, m := range v.set.Public(c) {
+		if f, ok := v.FileAt(c, m.Path); ok && m.Name != "" && corpus.Dotted(m.Name) == corpus.Dotted(name) {
+			return []corpus.Node{{File: f}}
+		}
+	}
+	return v.Modules(c, name)
+}
+
+// offered finds module.name, or module.name.member, by the name that imports the module.
+func (v *view) offered(c int32, spec string) (nodes []corpus.Node) {
+	for _, m := range v.set.Public(c) {
+		rest, ok := strings.CutPrefix(corpus.Dotted(spec), corpus.Dotted(m.Name)+".")
+		f, indexed := v.FileAt(c, m.Path)
+		if m.Name == "" || !ok || !indexed {
+			continue
+		}
+		name, member, nested := strings.Cut(rest, ".")
+		for _, e := range v.Own(corpus.Node{File: f}, facts.Exports) {
+			if e.Name == name && nested {
+				nodes = append(nodes, v.Defined(e.To.File.Corpus, v.Name(e.To)+"."+member)...)
+			} else if e.Name == name {
+				nodes = append(nodes, e.To)
+			}
+		}
+	}
+	slices.SortFunc(nodes, corpus.Compare)
+	return slices.Compact(nodes)
+}
+
+// filesInPackages is filesNamed for what the repository does not have.
+func (v *view) filesInPackages(name string, find func(corpus int32, name string) []corpus.File) (files []corpus.File, err error) {
+	pkgs, err := v.owners(name)
+	if err != nil {
+		return nil, err
+	}
+	corpora, err := v.corporaOf(pkgs)
+	for _, c := range corpora {
+		found := find(c, v.installedPath(c, name))
+		if p := v.PackageOf(c); len(found) == 0 && strings.HasPrefix(name, p.ImportRoot+"/") {
+			found = find(c, name[len(p.ImportRoot)+1:])
+		}
+		if len(found) == 0 {
+			found = listOf(v.modulesCalled(c, name), 0, func(n corpus.Node) corpus.File { return n.File }).Items
+		}
+		if len(found) == 0 && slices.Contains(v.set.Env().Find(name), v.set.Installed(c)) {
+			found = find(c, ".")
+		}
+		files = append(files, found...)
+	}
+	return files, err
+}
+
+// suggestNodes returns names near spec: from the indexed package that it starts with, or else the repository.
+func (v *view) suggestNodes(spec string) []string {
+	if v.Packages != nil {
+		pkgs, _ := v.owners(spec)
+		if corpora, _ := v.corporaOf(pkgs); len(corpora) > 0 {
+			return v.SuggestNodes(corpora[0], spec)
+		}
+	}
+	return v.SuggestNodes(0, spec)
+}
+
+// searchedPackages returns the corpora that a search covers, and those among
+// them that it names, by a filter or by a word of its text.
+func (v *view) searchedPackages(ctx context.Context, filters []string, text string, alone bool) (corpora, favoured []int32, err error) {
+	for _, name := range filters {
+		named, err := v.packagesNamed(name)
+		if err != nil {
+			return nil, nil, err
+		}
+		corpora = append(corpora, named...)
+	}
+	if len(filters) > 0 {
+		slices.Sort(corpora)
+		corpora = slices.Compact(corpora)
+		return corpora, corpora, nil
+	}
+	if v.set != nil || len(v.project().Manifests) > 0 || alone {
+		if favoured, err = v.mentioned(text, alone); err != nil {
+			return nil, nil, err
+		}
+	}
+	if hint := v.unindexedHint(); hint != "" {
+		noticef(ctx, "%s", hint)
+	} else if alone && v.Packages == nil {
+		noticeMissing(ctx, v.set.Env())
+		noticef(ctx, "no package is indexed; name one with package:NAME, or run `lode sync --pkgs NAME`")
+	}
+	for c := int32(1); c < v.Corpora(); c++ {
+		corpora = append(corpora, c)
+	}
+	return corpora, favoured, nil
+}
+
+// maxMentions bounds how many packages the words of one query may have indexed.
+const maxMentions = 3
+
+// mentioned returns the packages that words of a query name. It indexes those
+// that the repository declares, and any if only packages are searched.
+func (v *view) mentioned(text string, alone bool) ([]int32, error) {
+	set, err := v.installed()
+	if err != nil {
+		return nil, err
+	}
+	words := map[string]bool{}
+	for word := range strings.FieldsSeq(strings.ToLower(text)) {
+		word = strings.Trim(word, "\"'`,;:?!.()")
+		first, _, _ := strings.Cut(strings.ReplaceAll(word, "::", "."), ".")
+		words[word], words[first] = true, true
+	}
+	named := func(name string) bool { return len(name) > 1 && words[strings.ToLower(name)] }
+	var pkgs []int
+	unindexed := 0
+	for i := range set.Env().Packages {
+		// The standard libraries' modules are everyday words.
+		p := &set.Env().Packages[i]
+		if p.Is(deps.Standard) || !named(p.Name) && !slices.ContainsFunc(p.Imports, named) && (strings.HasPrefix(p.Name, "@") || !named(deps.ShortName(p.Name))) {
+			continue
+		}
+		if set.CorpusOf(i) == 0 {
+			if !p.Is(deps.Direct) && (!alone || !named(p.Name)) || unindexed == maxMentions {
+				continue
+			}
+			unindexed++
+		}
+		pkgs = append(pkgs, i)
+	}
+	return v.corporaOf(pkgs)
+}
