@@ -61,6 +61,8 @@ type DefinitionRefs struct {
 	Refs List[Ref]
 	// Implements and ImplementedBy are the methods that dispatch to it, and that it dispatches to.
 	Implements, ImplementedBy []Site
+	// Mentions has, among callees, the variables, fields and types that it names and does not call.
+	Mentions []Site
 	// Unbound has, among callees, the names that it calls on something not known or not indexed.
 	Unbound []string
 }
@@ -97,8 +99,13 @@ func (v *view) refs(nodes []corpus.Node, direction string, limit int) Refs {
 		d := &found.Definitions[i]
 		switch d.Site = v.site(set[0]); {
 		case direction == "callees":
-			var unbound []corpus.Edge
-			sites[i], unbound = g.Made(set)
+			var mentions, unbound []corpus.Edge
+			sites[i], mentions, unbound = g.Made(set)
+			for _, e := range mentions {
+				if s := v.site(e.To); !slices.Contains(d.Mentions, s) {
+					d.Mentions = append(d.Mentions, s)
+				}
+			}
 			for _, e := range unbound {
 				if !slices.Contains(d.Unbound, e.Name) {
 					d.Unbound = append(d.Unbound, e.Name)

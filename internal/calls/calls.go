@@ -3,7 +3,6 @@
 package calls
 
 import (
-	"cmp"
 	"iter"
 	"path"
 	"slices"
@@ -11,7 +10,6 @@ import (
 
 	"github.com/lode/lode/internal/corpus"
 	"github.com/lode/lode/internal/facts"
-	"github.com/lode/lode/internal/graph"
 )
 
 // The graph's parts are those of the index.
@@ -83,22 +81,31 @@ func (g *Graph) Definitions(nodes []Node) [][]Node {
 	return sets
 }
 
+// Mention reports whether an edge only names a variable, a field or a type, and so runs nothing.
+func (g *Graph) Mention(e Edge) bool {
+	if e.Kind != facts.Reference {
+		return false
+	}
+	kind := g.Record(e.To).Kind
+	return kind != facts.Function && kind != facts.Method
+}
+
 // Callers returns the distinct definitions that use any of nodes, the most telling first.
 func (g *Graph) Callers(nodes ...Node) []Node {
-	return g.ends(nodes, g.In, func(e Edge) Node { return e.From })
+	return g.ends(nodes, g.In, func(e Edge) (Node, bool) { return e.From, Counts(e) })
 }
 
-// Callees returns the distinct definitions that any of nodes uses, the most telling first.
+// Callees returns the distinct definitions that any of nodes uses, other than by a Mention, the most telling first.
 func (g *Graph) Callees(nodes ...Node) []Node {
-	return g.ends(nodes, g.Out, func(e Edge) Node { return e.To })
+	return g.ends(nodes, g.Out, func(e Edge) (Node, bool) { return e.To, Counts(e) && !g.Mention(e) })
 }
 
-func (g *Graph) ends(nodes []Node, edges func(Node) []Edge, end func(Edge) Node) []Node {
+func (g *Graph) ends(nodes []Node, edges func(Node) []Edge, end func(Edge) (Node, bool)) []Node {
 	var found []Node
 	for _, n := range nodes {
 		for _, e := range edges(n) {
-			if Counts(e) {
-				found = append(found, end(e))
+			if other, ok := end(e); ok {
+				found = append(found, other)
 			}
 		}
 	}
@@ -143,90 +150,6 @@ func (g *Graph) Peers(nodes ...Node) []Node {
 	}
 	slices.SortFunc(peers, corpus.Compare)
 	return slices.Compact(peers)
-}
-
-// A Step is a visit of a search. Its edge keeps its own direction, whichever way the search went.
-type Step = graph.Visit[Node, Edge]
-
-// Around returns nodes and all within depth edges of them in either direction, nearest first.
-func (g *Graph) Around(nodes []Node, depth int) []Step {
-	return graph.Search(nodes, depth, func(n Node) iter.Seq2[Node, Edge] {
-		return func(yield func(Node, Edge) bool) {
-			for _, e := range g.In(n) {
-				if Counts(e) && !yield(e.From, e) {
-					return
-				}
-			}
-			for _, e := range g.Out(n) {
-				if Counts(e) && !yield(e.To, e) {
-					return
-				}
-			}
-		}
-	}, nil)
-}
-
-// Among returns the first edge of each kind between any two of nodes.
-func (g *Graph) Among(nodes []Node) []Edge {
-	in := make(map[Node]bool, len(nodes))
-	for _, n := range nodes {
-		in[n] = true
-	}
-	var edges []Edge
-	seen := map[Edge]bool{}
-	for _, n := range nodes {
-		for _, e := range g.Out(n) {
-			if pair := (Edge{From: e.From, To: e.To, Kind: e.Kind}); Counts(e) && in[e.To] && !seen[pair] {
-				seen[pair], edges = true, append(edges, e)
-			}
-		}
-	}
-	return edges
-}
-
-// Paths returns a shortest way from any of from to each of to that can be
-// reached, nearest first, and at most limit ways if limit is positive.
-func (g *Graph) Paths(from, to []Node, limit int) [][]Step {
-	wanted := make(map[Node]bool, len(to))
-	for _, n := range to {
-		wanted[n] = true
-	}
-	left := len(wanted)
-	if limit > 0 {
-		left = min(left, limit)
-	}
-	visits := graph.Search(from, 0, g.onward, func(n Node) bool {
-		if wanted[n] {
-			left--
-		}
-		return left == 0
-	})
-	var paths [][]Step
-	for i, v := range visits {
-		if wanted[v.Node] {
-			paths = append(paths, graph.Trail(visits, i))
-		}
-	}
-	return paths
-}
-
-// onward yields what running n may run, calls first. Beside the stored edges,
-// a function leads to those nested in it.
-func (g *Graph) onward(n Node) iter.Seq2[Node, Edge] {
-	return func(yield func(Node, Edge) bool) {
-		edges := slices.DeleteFunc(g.Out(n), func(e Edge) bool { return !Counts(e) })
-		slices.SortStableFunc(edges, func(a, b Edge) int { return cmp.Compare(a.Kind, b.Kind) })
-		for child := range g.Children(n) {
-			if d := g.Record(child); d.Is(facts.Local) && d.Kind != facts.Variable {
-				edges = append(edges, Edge{From: n, To: child, Owner: n.File, Line: d.Line, Kind: facts.Reference})
-			}
-		}
-		for _, e := range edges {
-			if !yield(e.To, e) {
-				return
-			}
-		}
-	}
 }
 
 // Children yields the definitions that stand directly inside n.

@@ -131,6 +131,9 @@ func (g *Graph) Guesses(nodes []Node) []Edge {
 	var sites []Edge
 	asked := map[question]bool{}
 	for _, n := range nodes {
+		if class, ok := g.Owner(n); ok && g.Record(n).Is(facts.Constructor) {
+			n = class
+		}
 		q := question{n.File.Corpus, g.Brief(n).Name, g.Family(n.File)}
 		if n.Def == 0 || asked[q] {
 			continue
@@ -146,18 +149,21 @@ func (g *Graph) Guesses(nodes []Node) []Edge {
 }
 
 // Made returns the sites in the text of nodes, what is nested in them included:
-// those that are bound, and the calls that are not.
-func (g *Graph) Made(nodes []Node) (bound, unbound []Edge) {
+// those that are bound, apart from them each Mention, and the calls that are not bound.
+func (g *Graph) Made(nodes []Node) (bound, mentions, unbound []Edge) {
 	for _, n := range g.Within(nodes) {
 		for _, e := range g.Out(n) {
-			if Counts(e) {
+			switch {
+			case g.Mention(e):
+				mentions = append(mentions, e)
+			case Counts(e) && (e.Kind != facts.Dispatch || g.overrides(e) && slices.Contains(nodes, n)):
 				bound = append(bound, e)
-			} else if e.Kind == facts.Unbound {
+			case e.Kind == facts.Unbound:
 				unbound = append(unbound, e)
 			}
 		}
 	}
-	return g.ordered(bound), g.ordered(unbound)
+	return g.ordered(bound), g.ordered(mentions), g.ordered(unbound)
 }
 
 // Within returns nodes and all the definitions that stand inside them.

@@ -120,6 +120,8 @@ func (f *follower) testsAt(n calls.Node) []calls.Node {
 	switch {
 	case n.File.Corpus != 0:
 		return nil
+	case d.Is(facts.Test) && strings.HasPrefix(d.Name, "Benchmark"):
+		return nil
 	case d.Is(facts.Test):
 		return []calls.Node{n}
 	case !calls.IsTestPath(file):

@@ -123,6 +123,13 @@ func calleesText(p *render.Page, d lode.DefinitionRefs) {
 			p.Line("  -> %s%s", located(ref.Target), marked(ref.Kind))
 		}
 	}
+	if len(d.Mentions) > 0 {
+		names := make([]string, len(d.Mentions))
+		for i, s := range d.Mentions {
+			names[i] = localName(s.Node, s.Path)
+		}
+		p.Row("data and types", "Data and types: %s", render.Some(names, 15))
+	}
 	if len(d.Unbound) > 0 {
 		p.Row("unresolved", "Unresolved or not indexed: %s", render.Some(d.Unbound, 15))
 	}
