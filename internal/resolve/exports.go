@@ -51,7 +51,6 @@ func (r *run) export(name string, hits []hit) {
 		if f, ok := r.moduleFile(hits[0].value); ok && f.Corpus == r.root.file.Corpus {
 			r.edges = append(r.edges, Edge{From: r.node(0), To: Node{File: f}, Name: name, Line: 1, Kind: facts.Exports})
 		}
-		return
 	}
 	for _, h := range definitions(slices.Clone(hits)) {
 		if to, ok := h.target(); ok {

@@ -50,6 +50,9 @@ func (r *run) emitAll(s *facts.Site, hits []hit) {
 // uses lists the definitions that x refers to, without a call's arguments to choose by.
 func (r *run) uses(x facts.Expr, md mode) []hit {
 	hits := r.meaning(r.root, x, md).hits
+	if len(hits) == 1 && hits[0].value.is(kindModule) {
+		hits = r.moduleValueHits(hits[0].value)
+	}
 	if len(hits) == 1 && !hits[0].rival {
 		return hits
 	}

@@ -110,7 +110,7 @@ func (x *extractor) attributeSites(n node, def int32) {
 			}
 		case name.Kind() == "scoped_identifier":
 			x.b.Site(facts.Decorator, x.line(name), x.path(name))
-		case x.bound[text(name)] && x.files[text(name)] == unknown && !name.Is("path"):
+		case x.bound[text(name)] && x.children[text(name)] == unknown && !name.Is("path"):
 			x.b.Site(facts.Decorator, x.line(name), x.b.Name(text(name)))
 		}
 	}

@@ -53,6 +53,9 @@ func locate(p lang.Project, from, spec string) string {
 	if crate, macro, ok := strings.Cut(spec, "::"); ok && strings.HasSuffix(macro, "!") {
 		return l.macro(locate(p, from, crate), strings.TrimSuffix(macro, "!"))
 	}
+	if spec == "" {
+		return ""
+	}
 	if from == "" {
 		return l.library(l.crateName("."), ".")
 	}

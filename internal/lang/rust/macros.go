@@ -42,17 +42,17 @@ func (x *extractor) macro(n node) expr {
 	return x.invoke(p, lastName(name), n.Last())
 }
 
-// invoke walks "p::name!(body)".
+// invoke walks "p::name!(body)". A path to an exported macro leads to its file (see exportedMacro), hence Via.
 func (x *extractor) invoke(p prefix, id, body node) expr {
 	b := x.b
 	name := word(id)
 	switch def := x.macros[name]; {
 	case p.length == 0 && def != 0:
 		b.CallAt(x.line(id), b.DefValue(def, unknown))
-	case p.length == 0 && x.bound[name] && x.files[name] == unknown && !isStandardMacro(name), p.length == 0 && b.IsLocal(name):
-		b.CallAt(x.line(id), b.Name(name))
+	case p.length == 0 && x.bound[name] && x.children[name] == unknown && !isStandardMacro(name), p.length == 0 && b.IsLocal(name):
+		b.CallAt(x.line(id), b.Via(b.Name(name), name))
 	case p.length > 0:
-		b.CallAt(x.line(id), b.Member(p.value, name))
+		b.CallAt(x.line(id), b.Via(b.Member(p.value, name), name))
 	case !isStandardMacro(name):
 		b.CallAt(x.line(id), b.Member(b.Import("crate::"+name+"!"), name))
 	}

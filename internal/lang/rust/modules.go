@@ -12,7 +12,7 @@ import (
 func (x *extractor) moduleBody(body node) {
 	for n := range body.Children() {
 		if n.Kind() == "mod_item" && !n.Field("body").OK() {
-			x.files[strings.Clone(word(n.Field("name")))] = x.b.Import(x.modSpec(n))
+			x.children[strings.Clone(word(n.Field("name")))] = x.b.Import(x.modSpec(n))
 		}
 	}
 	x.statements(body)
@@ -44,9 +44,9 @@ func (x *extractor) mod(n node) {
 				b.Set(rootKey+path.Join(path.Dir(x.file), spec[len(modSpec):]), "")
 			}
 		}
-		x.files[name] = b.Import(spec)
-		b.Site(facts.Import, x.line(n), x.files[name])
-		b.Bind(facts.Binding{Name: name, Value: x.files[name], Flags: visibility(n)})
+		x.children[name] = b.Import(spec)
+		b.Site(facts.Import, x.line(n), x.children[name])
+		b.Bind(facts.Binding{Name: name, Value: x.children[name], Flags: visibility(n)})
 		return
 	}
 	def := x.define(n, body, facts.Module, 0)
@@ -54,11 +54,12 @@ func (x *extractor) mod(n node) {
 		d.Doc = innerDoc(body)
 	}
 	outer := x.module
-	x.module = module{inline: append(slices.Clip(x.inline), name), files: map[string]expr{}}
+	x.module = module{inline: append(slices.Clip(x.inline), name), children: map[string]expr{}}
 	b.OpenNamespace(name, def, false)
 	x.moduleBody(body)
 	x.module = outer
-	b.Bind(facts.Binding{Name: name, Def: def, Value: b.Close()})
+	x.children[name] = b.Close()
+	b.Bind(facts.Binding{Name: name, Def: def, Value: x.children[name]})
 }
 
 func (x *extractor) noteBound(name string) {
@@ -116,8 +117,8 @@ func (x *extractor) then(p prefix, name string) prefix {
 		p.value = b.Meta(b.This())
 	case name == "std" || name == "core" || name == "alloc":
 		p.value = b.Import(name)
-	case x.files[name] != unknown:
-		p.value = x.files[name]
+	case x.children[name] != unknown:
+		p.value = x.children[name]
 	case strings.HasPrefix(name, "$"):
 	default:
 		if p.value = b.Name(name); !isUpper(name) && !x.isHead[name] {
@@ -229,7 +230,7 @@ func (x *extractor) use(n node, p prefix, flags facts.BindFlags) {
 	if alias.OK() {
 		name = word(alias)
 	}
-	if name == p.first && x.files[name] == unknown {
+	if name == p.first && x.children[name] == unknown {
 		// In "use anyhow::anyhow" the import must not hide the crate that it comes from.
 		if x.macros[name] != 0 {
 			return
@@ -241,6 +242,9 @@ func (x *extractor) use(n node, p prefix, flags facts.BindFlags) {
 			b.Site(facts.Import, x.line(n), b.Import(name))
 			x.noteBound(name)
 			return
+		}
+		if p.length == 2 && !alias.OK() {
+			p.value = b.Member(b.Import(name), name)
 		}
 	}
 	b.Site(facts.Import, x.line(lastName(n)), p.value)

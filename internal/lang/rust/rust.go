@@ -84,8 +84,8 @@ type extractor struct {
 type module struct {
 	// inline names the inline modules around the code, outermost first.
 	inline []string
-	// files has the names that "mod name;" declares here.
-	files map[string]expr
+	// children has the modules declared here, so that a function of the same name does not hide one.
+	children map[string]expr
 }
 
 // A holder is the trait or impl whose items are being walked.
@@ -107,7 +107,7 @@ func extract(file string, src []byte) (*facts.File, error) {
 		file:  file,
 		bound: map[string]bool{}, isHead: map[string]bool{}, types: map[string]int32{}, macros: map[string]int32{},
 	}
-	x.files = map[string]expr{}
+	x.children = map[string]expr{}
 	x.moduleBody(tree.Root())
 	x.bindCrates()
 	f := x.b.Finish()

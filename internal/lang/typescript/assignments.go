@@ -78,20 +78,51 @@ func (x *extractor) extension(owner, name, outer, value node) expr {
 	if !isFunction(inner) && inner.Kind() != "class" {
 		v.Value = x.expr(value)
 	}
-	b.OpenExtension(b.Ref(owner.Line(), x.path(owner)), text(owner))
+	target := b.Ref(owner.Line(), x.path(owner))
+	var object facts.ScopeID
+	if owner.Parent() == name.Parent() {
+		object = x.expando(text(owner))
+	}
+	own := frame{this: target, class: object}
+	if object != 0 {
+		b.OpenExtension(unknown, text(owner))
+	} else {
+		b.OpenExtension(target, text(owner))
+		own = frame{this: b.This(), class: b.Scope()}
+	}
 	if isFunction(inner) || inner.Kind() == "class" {
 		if v.Def = x.defineValue(name.Text(), name.Line(), outer, value, facts.Method, 0); v.Def != 0 {
 			b.DefAt(v.Def).Flags |= facts.Exported
 		}
 		if inner.Kind() == "function_expression" {
-			v.Value = x.function(inner, outer, v.Def, unknown, frame{this: b.This(), class: b.Scope()})
+			v.Value = x.function(inner, outer, v.Def, unknown, own)
 		} else {
 			v.Value = x.initial(value, outer, v.Def, unknown)
 		}
 	}
-	b.Bind(v)
+	b.BindIn(own.class, v)
 	b.Close()
 	return b.DefValue(v.Def, v.Value)
+}
+
+// expando holds the members that are assigned to a variable or function of the
+// top level, as a second value of its name. It is 0 for any other name.
+func (x *extractor) expando(name string) facts.ScopeID {
+	b := x.b
+	defs := x.topDefs[name]
+	if len(defs) == 0 || b.IsLocal(name) || b.DefAt(defs[0]).Kind == facts.Class {
+		return 0
+	}
+	if x.expandos[name] == 0 {
+		b.OpenObject(0)
+		x.expandos[name] = b.Scope()
+		v := facts.Binding{Name: name, Value: b.Close(), Flags: facts.Private}
+		if b.DefAt(defs[0]).Is(facts.Exported) {
+			v.Flags = 0
+		}
+		b.BindIn(facts.TopLevel, v)
+	}
+	return x.expandos[name]
 }
 
 // prototype walks "owner.prototype = value".

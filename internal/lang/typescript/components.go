@@ -10,6 +10,9 @@ import (
 // extractComponent reads the scripts of a Vue or Svelte file where they stand,
 // with all else blanked, and then the uses of their names in the markup.
 func extractComponent(file string, src []byte) (*facts.File, error) {
+	if file == preludePath {
+		return extractTypeScript(file, src)
+	}
 	script, markup := bytes.Clone(src), bytes.Clone(src)
 	blank(script)
 	grammar := &jsGrammar

@@ -33,7 +33,11 @@ func (x *extractor) value(n node, expected expr) expr {
 	case "super":
 		return b.Super()
 	case "member_expression":
-		return b.Ref(lastName(n).Line(), x.member(n))
+		member := b.Ref(lastName(n).Line(), x.member(n))
+		if x.narrowsPaths && n.End()-n.Start() <= shortValue && b.IsLocal(text(n)) {
+			return b.Name(text(n))
+		}
+		return member
 	case "subscript_expression":
 		return x.subscript(n)
 	case "call_expression":
@@ -66,13 +70,15 @@ func (x *extractor) value(n node, expected expr) expr {
 		return x.instanceOf("RegExp")
 	case "parenthesized_expression":
 		if x.untyped {
-			if typ := x.commentType(x.comment(n), "@type"); typ != unknown {
+			if typ := x.commentType(x.comment(outermost(n)), "@type"); typ != unknown {
 				x.value(n.First(), typ)
 				return b.Instance(typ)
 			}
 		}
 		return x.value(n.First(), expected)
-	case "non_null_expression", "jsx_expression":
+	case "non_null_expression":
+		return x.rightmost(n.First())
+	case "jsx_expression":
 		return x.value(n.First(), expected)
 	case "as_expression":
 		return x.cast(n.First(), n.First().Next())
@@ -135,6 +141,18 @@ func (x *extractor) given(condition node, holds bool, n node, expected expr) exp
 	return x.value(n, expected)
 }
 
+// rightmost is the value of the last operand in n. The grammar reads "a - b!.c" as "(a - b)!.c".
+func (x *extractor) rightmost(n node) expr {
+	switch n.Kind() {
+	case "binary_expression":
+		x.expr(n.Field("left"))
+		return x.rightmost(n.Field("right"))
+	case "unary_expression":
+		return x.rightmost(n.Field("argument"))
+	}
+	return x.expr(n)
+}
+
 func (x *extractor) binary(n node, expected expr) expr {
 	left, right := n.Field("left"), n.Field("right")
 	first := x.expr(left)
@@ -185,7 +203,11 @@ func (x *extractor) subscript(n node) expr {
 	if object == unknown {
 		return unknown
 	}
-	return b.Member(object, indexMember)
+	element := b.Member(object, indexMember)
+	if index.Kind() == "identifier" && !b.IsLocal(text(index)) { // a symbol
+		return b.All(b.Member(object, "["+text(index)+"]"), element)
+	}
+	return element
 }
 
 // arraySample is how many elements decide the type of an array.

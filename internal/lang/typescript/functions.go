@@ -194,9 +194,7 @@ func (x *extractor) decorator(n node, def int32) {
 	}
 	name := unwrap(n.First())
 	if name.Kind() == "call_expression" {
-		for arg := range name.Field("arguments").Children() {
-			x.expr(arg)
-		}
+		x.expr(name)
 		name = name.Field("function")
 	}
 	b.Site(facts.Decorator, lastName(name).Line(), x.path(name))

@@ -16,6 +16,14 @@ func (x *extractor) comment(n node) node {
 	return c
 }
 
+// outermost is the largest expression or statement that starts with n.
+func outermost(n node) node {
+	for !n.PrevToken().OK() && n.Parent().OK() {
+		n = n.Parent()
+	}
+	return n
+}
+
 // A tag is "@name {typ} word".
 type tag struct {
 	name, typ, word string

@@ -20,8 +20,11 @@ var mends = sync.OnceValue(func() []mend {
 		// Variance: <in out T>.
 		{regexp.MustCompile(`(?:[<,]|\*/)\s*((?:in +out|in|out) +)[A-Z_]\w*(?:\s*[,>=]|\s+extends\b)`), ""},
 		{regexp.MustCompile(`\bexport +(type +)\*`), ""},
+		{regexp.MustCompile(`\bfor (?:await )?\(((?:await )?using) \w+ of `), "const"},
+		// "global { … }" inside "declare module" becomes a plain block.
+		{regexp.MustCompile(`\n[ \t]+(global) \{`), ""},
 		// A generic call signature after a member that has no semicolon.
-		{regexp.MustCompile(`[\w>\])]\n *( )<(?:const +)?[A-Z]\w*(?:[,>]| extends | = )`), ";"},
+		{regexp.MustCompile(`(?:[\w>\])]|\*/)\n+[ \t]*([ \t])<\s*(?:const +)?[A-Z]\w*(?:[,>]| extends | = )`), ";"},
 	}
 })
 

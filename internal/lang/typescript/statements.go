@@ -27,6 +27,9 @@ func (x *extractor) statement(n node) {
 			x.declaration(inner, place{outer: n})
 		} else {
 			x.expr(inner)
+			if f := inner.Field("function"); f.Is("assert") || f.Is("assert.ok") || f.Is("invariant") {
+				x.narrow(inner.Field("arguments").First(), true)
+			}
 		}
 	case "return_statement":
 		x.returned(n.First())
@@ -113,15 +116,27 @@ func (x *extractor) narrow(n node, holds bool) {
 				x.narrow(left, holds)
 			}
 			x.narrow(right, holds)
-		case op == "instanceof" && holds && left.Kind() == "identifier":
-			b.Narrow(text(left), x.path(right))
+		case op == "instanceof" && holds:
+			x.narrowTo(left, x.path(right))
 		}
 	case "call_expression":
 		callee, arg := n.Field("function"), n.Field("arguments").First()
-		if holds && arg.Kind() == "identifier" && strings.HasPrefix(text(lastName(callee)), "is") {
+		if holds && isPath(arg) && strings.HasPrefix(text(lastName(callee)), "is") {
 			guarded := b.Member(b.Call(x.path(callee)), guardMember)
-			b.Narrow(text(arg), b.TypeOf(b.All(guarded, b.Name(text(arg)))))
+			x.narrowTo(arg, b.TypeOf(b.All(guarded, x.path(arg))))
 		}
+	}
+}
+
+// narrowTo gives a variable or a path such as this.client a type. A path becomes a local variable of that spelling.
+func (x *extractor) narrowTo(n node, typ expr) {
+	if n.Kind() == "member_expression" && x.b.Func() != facts.TopLevel && x.path(n) != unknown {
+		if x.narrowsPaths = true; !x.b.IsLocal(text(n)) {
+			x.b.Bind(facts.Binding{Name: text(n), Value: x.path(n)})
+		}
+	}
+	if isPath(n) {
+		x.b.Narrow(text(n), typ)
 	}
 }
 

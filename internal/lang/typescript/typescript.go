@@ -42,6 +42,9 @@ var Languages = []*lang.Language{
 //go:embed prelude.d.ts.txt
 var prelude string
 
+// preludePath is given to the Extract of whichever language needs the prelude first.
+const preludePath = "<prelude>.d.ts"
+
 // Members that the extractor and the prelude agree on. No program has these names.
 const (
 	awaitMember = "__await__"
@@ -59,7 +62,7 @@ var rules = lang.Rules{
 	ModuleName:  moduleName,
 	Prefer:      prefer,
 	Prelude:     prelude,
-	PreludePath: "prelude.d.ts",
+	PreludePath: preludePath,
 	Call:        callMember,
 	Index:       indexMember,
 }
@@ -85,6 +88,9 @@ func extractTypeScript(file string, src []byte) (*facts.File, error) {
 }
 
 func extractJavaScript(file string, src []byte) (*facts.File, error) {
+	if file == preludePath {
+		return extractTypeScript(file, src)
+	}
 	// Flow's annotations are near enough to TypeScript's.
 	if bytes.Contains(src[:min(len(src), 1024)], []byte("@flow")) {
 		return extract(&tsxGrammar, file, src, nil)
@@ -107,12 +113,15 @@ type extractor struct {
 	topDefs  map[string][]int32
 	exported []string
 	lastDef  int32
+	expandos map[string]facts.ScopeID
 	// prototypes holds each X of an "X.prototype" in the file.
 	prototypes map[string]bool
 	// commentLine is set while reading a type out of a comment on that line.
 	commentLine int32
 	// silent is set while reading a type that makes no definitions, nor sites but on commentLine.
 	silent bool
+	// narrowsPaths is set once a condition has told the type of a member.
+	narrowsPaths bool
 	// ambientName is the module that the file declares, if it does.
 	ambientName string
 }
@@ -138,11 +147,12 @@ func extract(grammar *syntax.Grammar, file string, src []byte, after func(*extra
 	defer tree.Close()
 	root := tree.Root()
 	x := &extractor{
-		b:       facts.NewBuilder(facts.Scoping{Hoist: true}, facts.Def{Doc: fileDoc(root), End: lineCount(src)}),
-		file:    file,
-		untyped: grammar == &jsGrammar,
-		ambient: isDeclarationFile(file) && !listsExports(root),
-		topDefs: map[string][]int32{},
+		b:        facts.NewBuilder(facts.Scoping{Hoist: true}, facts.Def{Doc: fileDoc(root), End: lineCount(src)}),
+		file:     file,
+		untyped:  grammar == &jsGrammar,
+		ambient:  isDeclarationFile(file) && !listsExports(root),
+		topDefs:  map[string][]int32{},
+		expandos: map[string]facts.ScopeID{},
 	}
 	if x.untyped {
 		x.prototypes = prototypeOwners(src)
