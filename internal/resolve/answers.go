@@ -47,8 +47,8 @@ type answer struct {
 // and the private imports that it names.
 type summer struct {
 	*unit
-	sums []uint64
-	answers       []answer
+	sums    []uint64
+	answers []answer
 }
 
 func (s *summer) answer(key facts.Key, sum uint64) { s.answers = append(s.answers, answer{key, sum}) }
@@ -173,7 +173,7 @@ func (s *summer) header(i int32) uint64 {
 func (s *summer) place(i int32) uint64 {
 	scope := &s.Scopes[i]
 	if scope.Kind == facts.ExtensionScope {
-		return mix(s.expr(scope.Target), uint64(s.scopes[i].space)+uint64(scope.Bases.Len))
+		return mix(s.expr(scope.Target)^s.list(scope.Stars), uint64(s.scopes[i].space))
 	}
 	return mix(uint64(s.scopes[i].space), s.def(scope.Def))
 }

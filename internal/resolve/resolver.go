@@ -70,7 +70,7 @@ func (r *Resolver) Resolve(f File) Result {
 	run.resolveDispatch()
 	run.resolveExports()
 	slices.Sort(run.asked)
-	result := Result{Edges: slices.Clone(orderEdges(run.edges)), Asked: slices.Clone(slices.Compact(run.asked))}
+	result := Result{Edges: slices.Concat(orderEdges(run.edges)), Asked: slices.Concat(slices.Compact(run.asked))}
 	run.reset()
 	r.runs.Put(run)
 	return result

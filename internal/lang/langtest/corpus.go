@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -44,36 +45,47 @@ func New(langs lang.Table, files map[string]string) (*Universe, error) {
 
 // Add extracts the files of an installed package, which any import of its ecosystem may then find.
 func (u *Universe) Add(ecosystem, importRoot string, files map[string]string) error {
-	c := &corpus{ecosystem: ecosystem, importRoot: importRoot, providers: map[facts.Key][]resolve.File{}}
-	paths := make([]string, 0, len(files))
-	for path := range files {
-		paths = append(paths, path)
-	}
-	slices.Sort(paths)
-	for _, path := range paths {
-		src := []byte(files[path])
-		l := u.langs.Detect(path, src)
-		if l == nil || l.Extract == nil {
-			continue
-		}
-		var err error
-		if l.Prepare != nil {
-			if src, err = l.Prepare(src); err != nil {
-				continue
-			}
-		}
-		f, err := l.Extract(path, src)
+	c := &corpus{ecosystem: ecosystem, importRoot: importRoot}
+	for _, path := range slices.Sorted(maps.Keys(files)) {
+		f, err := u.extract(path, files[path])
 		if err != nil {
-			return fmt.Errorf("%s: %w", path, err)
+			return err
+		} else if f != nil {
+			c.files = append(c.files, f)
 		}
-		stored := &file{path, l.Name, f.Defs, facts.AppendLinks(nil, &f.Links), resolve.Answers(l, path, f)}
-		for _, a := range stored.answers {
-			c.providers[a.Key] = append(c.providers[a.Key], resolve.File{Corpus: int32(len(u.corpora)), ID: int32(len(c.files))})
-		}
-		c.files = append(c.files, stored)
 	}
+	c.index(int32(len(u.corpora)))
 	u.corpora = append(u.corpora, c)
 	return nil
+}
+
+// extract gives nil for a file of no language.
+func (u *Universe) extract(path, text string) (*file, error) {
+	src := []byte(text)
+	l := u.langs.Detect(path, src)
+	if l == nil || l.Extract == nil {
+		return nil, nil
+	}
+	var err error
+	if l.Prepare != nil {
+		if src, err = l.Prepare(src); err != nil {
+			return nil, nil
+		}
+	}
+	f, err := l.Extract(path, src)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return &file{path, l.Name, f.Defs, facts.AppendLinks(nil, &f.Links), resolve.Answers(l, path, f)}, nil
+}
+
+func (c *corpus) index(id int32) {
+	c.providers = map[facts.Key][]resolve.File{}
+	for i, f := range c.files {
+		for _, a := range f.answers {
+			c.providers[a.Key] = append(c.providers[a.Key], resolve.File{Corpus: id, ID: int32(i)})
+		}
+	}
 }
 
 // ReadDir reads the files below dir that one of langs knows by name.

@@ -15,7 +15,10 @@ import (
 	"github.com/lode/lode/internal/resolve"
 )
 
-// Run checks each txtar archive that matches pattern against the marks in its comments.
+const editsPerArchive = 60
+
+// Run checks each txtar archive that matches pattern against the marks in its
+// comments, and with CheckEdits.
 //
 // A mark speaks of its own line:
 //
@@ -44,7 +47,11 @@ func Run(t *testing.T, langs lang.Table, pattern string) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			check(t, langs, archive)
+			u, repo := load(t, langs, archive)
+			check(t, u, repo)
+			if err := u.CheckEdits(repo, editsPerArchive); err != nil {
+				t.Error(err)
+			}
 		})
 	}
 }
@@ -119,10 +126,9 @@ func (u *Universe) observe(r *resolve.Resolver, f resolve.File) []observation {
 	return out
 }
 
-func check(t *testing.T, langs lang.Table, archive *txtar.Archive) {
+func check(t *testing.T, u *Universe, repo map[string]string) {
 	marks := regexp.MustCompile(`(?:^|\s|/|#|-)@(?:(no(?:call|reference|dispatch|inherits|import|decorator|registered))\b|(def) (\w+ \S+)|(call|reference|decorator|inherits|patch|import|dispatch|unbound|registered|exports|module) (\S+))`)
-	u, repo := load(t, langs, archive)
-	r := resolve.New(u, langs)
+	r := resolve.New(u, u.langs)
 	total := 0
 	for _, f := range u.Files() {
 		path, seen := u.Path(f), u.observe(r, f)
