@@ -157,7 +157,7 @@ func (r *run) bases(c *class) []*value {
 			u := r.load(f)
 			for i := range u.scopes {
 				if scope := &u.Scopes[i]; u.scopes[i].space == s && scope.Bases.Len > 0 {
-					if target := r.value(u, scope.Target, asType); target.is(kindInstance) && target.class == c {
+					if target := r.value(u, scope.Target, asType); target.is(kindInstance) && target.class == c && !specialises(target) {
 						e := &env{}
 						r.unify(target, c.this, e, 0)
 						add(u, scope.Bases, e)
@@ -167,6 +167,12 @@ func (r *run) bases(c *class) []*value {
 		}
 	}
 	return out
+}
+
+// specialises reports whether target is a built-in container of one particular
+// type, whose traits are not those of all such containers: Arc<Handle>.
+func specialises(target *value) bool {
+	return target.class.unit.prelude && slices.ContainsFunc(target.args, func(a *value) bool { return a != nil && a.kind != kindVar })
 }
 
 // extenders lists the corpora that have extensions in s for a type of the unit home.
@@ -197,7 +203,9 @@ func (r *run) memberOf(receiver, v *value, name word, md mode) []hit {
 		return r.moduleMember(v, name, md, nil)
 	case kindInstance:
 		hits = r.inherited(receiver, v, 0, name, md)
-		hits = prefer(hits, func(h *hit) bool { return h.definition().Is(facts.Static) == receiver.is(kindMeta) || v.class.unit.rules.Overloads })
+		hits = prefer(hits, func(h *hit) bool {
+			return h.definition().Is(facts.Static) == receiver.is(kindMeta) || v.class.unit.rules.Overloads
+		})
 	case kindSuper:
 		if self := v.args[0]; self.is(kindInstance) {
 			return r.inherited(self, self, 1, name, md)

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/lode/lode/internal/facts"
+	"github.com/lode/lode/internal/syntax"
 )
 
 // macroRules defines a macro, and records the calls that its expansions make.
@@ -31,6 +32,44 @@ func (x *extractor) macroRules(n node) {
 	}
 	x.self, x.template = self, template
 	b.Bind(facts.Binding{Name: name, Def: def, Value: b.Close()})
+}
+
+// templateImpl defines the methods that a macro_rules! template gives a named type
+// in "impl … for Name {". Without them, the one From that is written out would seem the only one.
+func (x *extractor) templateImpl(t node) {
+	for range 64 {
+		if t = t.NextToken(); t.Is("for") || t.Kind() == "token_tree" && t.FirstToken().Is("{") {
+			break
+		}
+	}
+	name := t.NextToken()
+	body := name.NextToken()
+	if body.Is("<") {
+		body = afterGenerics(body)
+	}
+	if !x.template || !t.Is("for") || name.Kind() != "identifier" || len(text(name)) < 3 || !body.FirstToken().Is("{") {
+		return
+	}
+	b := x.b
+	b.OpenExtension(b.Name(text(name)), text(name))
+	b.Base(0, b.Builtin("From")) // as the impl of a trait, it yields to inherent methods
+	for fn := range body.Tokens() {
+		if id := fn.NextToken(); fn.Is("fn") && id.Kind() == "identifier" {
+			end := id
+			for end.NextToken().OK() && !end.FirstToken().Is("{") {
+				end = end.NextToken()
+			}
+			def := b.Def(facts.Def{
+				Name: id.Text(), Signature: syntax.SignatureOf(body, fn.Start(), end.Start()), Kind: facts.Method,
+				Start: x.line(fn), Line: x.line(id), End: end.EndLine() + x.offset,
+			})
+			if !strings.Contains(b.DefAt(def).Signature, "self") {
+				b.DefAt(def).Flags |= facts.Static
+			}
+			b.Bind(facts.Binding{Name: text(id), Def: def})
+		}
+	}
+	b.Close()
 }
 
 func (x *extractor) macro(n node) expr {

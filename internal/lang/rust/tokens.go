@@ -30,6 +30,10 @@ func (x *extractor) tokens(tree node) expr {
 		case "|":
 			t = x.closureParameters(t)
 			continue
+		case "impl":
+			x.templateImpl(t)
+			t = next
+			continue
 		case "let", "for":
 			t = x.tokenPattern(next, "=", "in", ";")
 			continue
