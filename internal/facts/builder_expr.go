@@ -106,6 +106,11 @@ func (b *Builder) Meta(typ Expr) Expr { return b.over(Node{Op: OpMeta, X: typ}) 
 // on it leads to the member of each.
 func (b *Builder) Union(of ...Expr) Expr { return b.several(OpUnion, of) }
 
+// Except is the union typ without the types in excluded: what is left where a test for those failed.
+func (b *Builder) Except(typ, excluded Expr) Expr {
+	return b.over(Node{Op: OpExcept, X: typ, Args: b.span([]Expr{excluded})})
+}
+
 // All has the members of all its operands, the first that has a name winning:
 // A & B, several bounds, or a value with a fallback for when it is not known.
 func (b *Builder) All(of ...Expr) Expr { return b.several(OpAll, of) }

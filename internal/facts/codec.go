@@ -25,7 +25,7 @@ var shapes = [opCount]uint8{
 	OpUnion: hasArgs, OpAll: hasArgs, OpTuple: hasArgs, OpPick: hasX | hasN, OpElem: hasX, OpFunc: hasX | hasArgs,
 	OpParam: hasX | hasName | hasN, OpKeyword: hasX | hasName, OpTypeVar: hasX | hasName, OpGeneric: hasX | hasArgs,
 	OpScope: hasN, OpThis: hasN, OpSuper: hasN, OpExpected: hasX | hasN, OpParamOf: hasX | hasN,
-	OpDef: hasX | hasN, OpLocal: hasX,
+	OpDef: hasX | hasN, OpLocal: hasX, OpExcept: hasX | hasArgs,
 }
 
 // Bits beside a node's operation, for the commonest values of its fields.

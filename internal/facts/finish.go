@@ -272,7 +272,7 @@ func (f *finisher) rewriteNode(raw *rawNode, u use) Expr {
 		ofX, ofArgs = asCallee, asValue
 	case OpApply:
 		ofX, ofArgs = u, asType
-	case OpInstance, OpMeta, OpFunc, OpParam, OpTypeVar, OpGeneric, OpParamOf:
+	case OpInstance, OpExcept, OpMeta, OpFunc, OpParam, OpTypeVar, OpGeneric, OpParamOf:
 		ofX, ofArgs = asType, asType
 	}
 	if n.Op == OpCall {
@@ -293,7 +293,7 @@ func (f *finisher) rewriteNode(raw *rawNode, u use) Expr {
 
 func needsOperand(op Op) bool {
 	switch op {
-	case OpVia, OpCall, OpApply, OpInstance, OpTypeOf, OpMeta, OpPick, OpElem, OpGeneric, OpExpected, OpParamOf, OpLocal:
+	case OpVia, OpExcept, OpCall, OpApply, OpInstance, OpTypeOf, OpMeta, OpPick, OpElem, OpGeneric, OpExpected, OpParamOf, OpLocal:
 		return true
 	}
 	return false

@@ -60,6 +60,7 @@ const (
 	OpParamOf     // X, N
 	OpDef         // X: the value of a local definition, N: the definition
 	OpLocal       // X: the value of a local variable at a site
+	OpExcept      // X, Args
 	opCount
 )
 

@@ -196,6 +196,8 @@ func (r *run) evaluate(u *unit, x facts.Expr, md mode) *value {
 		return each(r.value(u, n.X, asType), metaOf)
 	case facts.OpUnion:
 		return join(kindUnion, r.list(u, n.Args, md))
+	case facts.OpExcept:
+		return r.except(r.value(u, n.X, asType), join(kindUnion, r.list(u, n.Args, asType)))
 	case facts.OpAll:
 		return join(kindAll, r.list(u, n.Args, md))
 	case facts.OpTuple:
@@ -225,6 +227,25 @@ func (r *run) evaluate(u *unit, x facts.Expr, md mode) *value {
 		return each(r.value(u, n.X, asType), func(v *value) *value { return r.paramOf(v, int(n.N)) })
 	}
 	return nil
+}
+
+// except drops the alternatives of the union v that are instances of excluded.
+func (r *run) except(v, excluded *value) *value {
+	if !v.is(kindUnion) || excluded == nil {
+		return v
+	}
+	return each(v, func(part *value) *value {
+		matched := each(excluded, func(class *value) *value {
+			if class.kind != kindInstance {
+				return nil
+			}
+			return r.as(part, class.class)
+		})
+		if matched != nil {
+			return nil
+		}
+		return part
+	})
 }
 
 // valueOfHits is the value of a name with those meanings. A declared type outranks assigned values.

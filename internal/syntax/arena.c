@@ -98,10 +98,9 @@ static void *arena_realloc(void *p, size_t size) {
 
 void lode_arena_install(void) { ts_set_allocator(arena_malloc, arena_calloc, arena_realloc, arena_free); }
 
-void lode_arena_enter(lode_arena *a) { current = a; }
+void lode_arena_use(lode_arena *a) { current = a; }
 
-void lode_arena_leave(lode_arena *a) {
-  current = NULL;
+void lode_arena_reset(lode_arena *a) {
   block *spare = a->spare;
   int kept = 0;
   for (block *b = spare; b; b = b->next) kept++;

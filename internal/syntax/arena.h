@@ -17,9 +17,10 @@ typedef struct {
 // Routes tree-sitter's allocations through the calling thread's arena, or to
 // libc on a thread that has none.
 void lode_arena_install(void);
-void lode_arena_enter(lode_arena *);
-// Ends the parse. A few blocks are kept for the next one.
-void lode_arena_leave(lode_arena *);
+// Sets the calling thread's arena, or NULL.
+void lode_arena_use(lode_arena *);
+// Frees everything. A few blocks are kept for the next parse.
+void lode_arena_reset(lode_arena *);
 void lode_arena_destroy(lode_arena *);
 
 #endif

@@ -1,7 +1,11 @@
 #include "flatten.h"
 
 #include <stdlib.h>
+#ifdef _WIN32
+#include <windows.h>
+#else
 #include <time.h>
+#endif
 
 // The runtime is linked in from go-tree-sitter, whose headers cgo cannot reach
 // from another module. TestAgreesWithBinding checks these declarations.
@@ -33,9 +37,11 @@ bool ts_tree_cursor_goto_first_child(TSTreeCursor *), ts_tree_cursor_goto_next_s
     ts_tree_cursor_goto_parent(TSTreeCursor *);
 
 typedef struct {
+  lode_workspace *space;
+  const void *language;
+  const bool *named;
   const char *src;
-  uint32_t length, ticks;
-  const lode_arena *arena;
+  uint32_t kinds, length, ticks;
   lode_limits limits;
   uint64_t began;
   int status;
@@ -44,7 +50,9 @@ typedef struct {
 // The thread's own time, so that a busy machine does not fail a file.
 static uint64_t cpu_ms(void) {
 #ifdef _WIN32
-  return (uint64_t)clock() * 1000 / CLOCKS_PER_SEC;
+  FILETIME created, exited, kernel, user;
+  GetThreadTimes(GetCurrentThread(), &created, &exited, &kernel, &user);
+  return ((uint64_t)user.dwHighDateTime << 32 | user.dwLowDateTime) / 10000;
 #else
   struct timespec t;
   clock_gettime(CLOCK_THREAD_CPUTIME_ID, &t);
@@ -61,7 +69,7 @@ static const char *read_source(void *payload, uint32_t offset, TSPoint at, uint3
 
 static bool over_limit(TSParseState *state) {
   job *j = state->payload;
-  if (j->arena->bytes > j->limits.bytes) {
+  if (j->space->arena.bytes > j->limits.bytes) {
     j->status = LODE_TOO_BIG;
   } else if (++j->ticks % (state->has_error ? 4 : 64) == 0) {
     uint64_t now = cpu_ms();
@@ -126,21 +134,32 @@ static int flatten(lode_workspace *w, TSNode root, const bool *named, uint32_t k
   return LODE_OK;
 }
 
-int lode_parse(lode_workspace *w, const void *language, const bool *named, uint32_t kinds, const char *src,
-               uint32_t length, lode_limits limits) {
-  job j = {.src = src, .length = length, .arena = &w->arena, .limits = limits};
-  lode_arena_enter(&w->arena);
-  void *parser = ts_parser_new(), *tree = NULL;
-  if (ts_parser_set_language(parser, language)) {
-    TSInput input = {.payload = &j, .read = read_source};
-    tree = ts_parser_parse_with_options(parser, NULL, input, (TSParseOptions){&j, over_limit});
+static void run(void *argument) {
+  job *j = argument;
+  void *parser = ts_parser_new();
+  if (ts_parser_set_language(parser, j->language)) {
+    TSInput input = {.payload = j, .read = read_source};
+    void *tree = ts_parser_parse_with_options(parser, NULL, input, (TSParseOptions){j, over_limit});
+    if (tree) {
+      j->status = flatten(j->space, ts_tree_root_node(tree), j->named, j->kinds, j->limits.depth);
+    } else if (j->status == LODE_OK) {
+      j->status = LODE_BAD_GRAMMAR;
+    }
+  } else {
+    j->status = LODE_BAD_GRAMMAR;
   }
-  int status = j.status ? j.status : LODE_BAD_GRAMMAR;
-  if (tree) status = flatten(w, ts_tree_root_node(tree), named, kinds, limits.depth);
   // The tree and the cursor go with the arena, but a grammar's scanner may hold libc's memory.
   ts_parser_delete(parser);
-  lode_arena_leave(&w->arena);
-  return status;
+  lode_arena_reset(&j->space->arena);
+}
+
+int lode_parse(lode_workspace *w, const void *language, const bool *named, uint32_t kinds, const char *src,
+               uint32_t length, lode_limits limits) {
+  job j = {.space = w, .language = language, .named = named, .kinds = kinds, .src = src, .length = length, .limits = limits};
+  lode_arena_use(&w->arena);
+  bool survived = lode_guarded(run, &j);
+  lode_arena_use(NULL);
+  return survived ? j.status : LODE_CRASHED;
 }
 
 lode_workspace *lode_workspace_new(void) { return calloc(1, sizeof(lode_workspace)); }

@@ -5,6 +5,7 @@
 #include <stdint.h>
 
 #include "arena.h"
+#include "guard.h"
 
 // Nodes lie in document order. Links are indexes, and node 0 stands for "none".
 typedef struct {
@@ -15,7 +16,7 @@ typedef struct {
 } lode_node;
 
 enum { LODE_NAMED = 1, LODE_EXTRA = 2, LODE_MISSING = 4, LODE_PARENT = 8 };
-enum { LODE_OK, LODE_BAD_GRAMMAR, LODE_TOO_SLOW, LODE_TOO_BIG };
+enum { LODE_OK, LODE_BAD_GRAMMAR, LODE_TOO_SLOW, LODE_TOO_BIG, LODE_CRASHED };
 
 typedef struct {
   uint64_t cpu_ms, bytes;
@@ -33,7 +34,7 @@ lode_workspace *lode_workspace_new(void);
 void lode_workspace_delete(lode_workspace *);
 
 // Parses src into w->nodes. `named` says for each of `kinds` symbols whether it
-// is named; ERROR gets the kind `kinds`.
+// is named; ERROR gets the kind `kinds`. After LODE_CRASHED, w must be abandoned.
 int lode_parse(lode_workspace *w, const void *language, const bool *named, uint32_t kinds, const char *src,
                uint32_t length, lode_limits limits);
 

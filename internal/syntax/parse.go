@@ -30,6 +30,9 @@ const (
 // ErrLimit is wrapped by the error for a file that is too costly to parse.
 var ErrLimit = errors.New("too costly to parse")
 
+// ErrCrashed is the error for a file on which the grammar's C code faulted.
+var ErrCrashed = errors.New("the parser crashed on this file")
+
 // A Grammar costs nothing until its first Parse. Declare one as
 //
 //	var grammar = syntax.Grammar{Load: tree_sitter_python.Language}
@@ -44,10 +47,13 @@ type Grammar struct {
 	fields   [256]string
 }
 
-var installArena sync.Once
+var install sync.Once
 
 func (g *Grammar) load() {
-	installArena.Do(func() { C.lode_arena_install() })
+	install.Do(func() {
+		C.lode_arena_install()
+		C.lode_guard_install()
+	})
 	g.language = g.Load()
 	l := sitter.NewLanguage(g.language)
 	for id := range uint16(l.NodeKindCount()) {
@@ -70,7 +76,7 @@ type Tree struct {
 
 	nodes   []node
 	grammar *Grammar
-	space   *C.lode_workspace
+	release func()
 }
 
 // node mirrors lode_node.
@@ -109,7 +115,10 @@ func (g *Grammar) parse(src []byte, cpu time.Duration, memory int) (*Tree, error
 		C.lode_limits{cpu_ms: C.uint64_t(cpu.Milliseconds()), bytes: C.uint64_t(memory), depth: MaxDepth})
 	if status == C.LODE_OK {
 		nodes := unsafe.Slice((*node)(unsafe.Pointer(w.nodes)), w.count)
-		return &Tree{Source: src, Partial: bool(w.partial), nodes: nodes, grammar: g, space: w}, nil
+		return &Tree{Source: src, Partial: bool(w.partial), nodes: nodes, grammar: g, release: func() { returnWorkspace(w) }}, nil
+	}
+	if status == C.LODE_CRASHED {
+		return nil, ErrCrashed // w may be corrupt, so it is not even freed
 	}
 	returnWorkspace(w)
 	switch status {
@@ -126,9 +135,9 @@ func (t *Tree) Root() Node { return Node{t, 1} }
 
 // Close releases the tree's memory. Closing twice is harmless.
 func (t *Tree) Close() {
-	if t.space != nil {
-		returnWorkspace(t.space)
-		t.space, t.nodes = nil, nil
+	if t.release != nil {
+		t.release()
+		t.release, t.nodes = nil, nil
 	}
 }
 

@@ -197,3 +197,17 @@ func Survives(t *testing.T, langs lang.Table, path, src string) {
 		}
 	}
 }
+
+// Seed adds the files of the archives that match pattern to a fuzz test's corpus.
+func Seed(f *testing.F, pattern string) {
+	paths, _ := filepath.Glob(pattern)
+	for _, path := range paths {
+		archive, err := txtar.ParseFile(path)
+		if err != nil {
+			f.Fatal(err)
+		}
+		for _, file := range archive.Files {
+			f.Add(string(file.Data))
+		}
+	}
+}

@@ -7,3 +7,8 @@ import (
 )
 
 func TestFixtures(t *testing.T) { langtest.Run(t, Languages, "testdata/*.txtar") }
+
+func FuzzExtract(f *testing.F) {
+	langtest.Seed(f, "testdata/*.txtar")
+	f.Fuzz(func(t *testing.T, src string) { langtest.Survives(t, Languages, "a.php", src) })
+}

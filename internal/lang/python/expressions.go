@@ -15,17 +15,17 @@ const (
 // value records the sites in n and describes its value.
 func (e *extractor) value(n node) expr {
 	switch n.Kind() {
-	case "", "integer", "float", "true", "false", "none", "ellipsis":
-	case "identifier", "attribute":
+	case "", "constant", "ellipsis":
+	case "identifier":
 		return e.reference(n)
+	case "attribute":
+		return e.current(n, e.reference(n))
 	case "call":
 		result, _ := e.call(n)
 		return result
-	case "string", "concatenated_string":
-		for c := range n.Descendants() {
-			if c.Kind() == "interpolation" && (c.Parent() == n || c.Parent().Parent() == n) {
-				e.value(c)
-			}
+	case "string":
+		for c := range n.Children() {
+			e.value(c)
 		}
 		return e.Instance(e.Builtin("str"))
 	case "assignment":
@@ -64,7 +64,7 @@ func (e *extractor) value(n node) expr {
 		return e.Union(e.valueIf(n.First(), condition, true), e.valueIf(condition.Next(), condition, false))
 	case "binary_operator":
 		return e.arithmetic(n)
-	case "list", "set", "tuple", "expression_list", "dictionary":
+	case "list", "set", "tuple", "dictionary":
 		return e.collection(n)
 	case "list_comprehension", "set_comprehension", "dictionary_comprehension", "generator_expression":
 		return e.comprehension(n)
@@ -72,7 +72,7 @@ func (e *extractor) value(n node) expr {
 		return e.lambda(n, func(int) expr { return unknown })
 	case "keyword_argument":
 		return e.value(n.Field("value"))
-	case "block", "function_definition", "class_definition", "decorated_definition", "ERROR":
+	case "block", "ERROR":
 		e.statement(n)
 	default:
 		for c := range n.Children() {
@@ -106,7 +106,7 @@ func (e *extractor) dottedAgain(n node) expr {
 	case "identifier":
 		return e.Name(n.View())
 	case "attribute":
-		return e.Member(e.dottedAgain(n.Field("object")), lastName(n))
+		return e.current(n, e.Member(e.dottedAgain(n.Field("object")), lastName(n)))
 	}
 	return unknown
 }
@@ -116,8 +116,7 @@ func (e *extractor) valueIf(n, condition node, holds bool) expr {
 	if text := condition.View(); len(text) > 500 || !strings.Contains(text, "isinstance") {
 		return e.value(n)
 	}
-	e.OpenBranch()
-	defer e.Close()
+	defer e.closeBranch(e.openBranch())
 	e.narrow(condition, holds)
 	return e.value(n)
 }
@@ -135,7 +134,7 @@ func (e *extractor) either(n node) expr {
 func (e *extractor) arithmetic(n node) expr {
 	left, right := e.value(n.Field("left")), e.value(n.Field("right"))
 	method := ""
-	switch n.Field("operator").Kind() {
+	switch n.Field("operator").View() {
 	case "|":
 		return e.Union(left, right)
 	case "+":
@@ -210,7 +209,7 @@ func (e *extractor) collection(n node) expr {
 	}
 	kind := n.Kind()
 	switch kind {
-	case "tuple", "expression_list":
+	case "tuple":
 		return e.Tuple(items...)
 	case "dictionary":
 		kind = "dict"
@@ -236,9 +235,9 @@ func (e *extractor) element(items expr, async bool) expr {
 
 // openLocal opens the frame of a lambda or comprehension, and returns what closes it.
 func (e *extractor) openLocal() func() {
-	outer, table := e.frame, e.table
-	e.frame, e.table = &frame{outer: outer, kind: facts.Function, self: outer.self, class: outer.class}, unknown
-	return func() { e.frame, e.table = outer, table }
+	outer, table, narrowed := e.frame, e.table, len(e.narrowed)
+	e.frame, e.table = &frame{kind: facts.Function, self: outer.self, class: outer.class}, unknown
+	return func() { e.frame, e.table, e.narrowed = outer, table, e.narrowed[:narrowed] }
 }
 
 func (e *extractor) comprehension(n node) expr {
@@ -257,9 +256,9 @@ func (e *extractor) comprehension(n node) expr {
 		if clause != first {
 			items = e.value(clause.Field("right"))
 		}
-		e.assign(clause.Field("left"), e.element(items, clause.FirstToken().Kind() == "async"), node{})
+		e.assign(clause.Field("left"), e.element(items, clause.Has("async")), node{})
 	}
-	body := n.Field("body")
+	body := n.First()
 	if body.Kind() == "pair" {
 		return e.Instance(e.container("dict", e.TypeOf(e.value(body.Field("key"))), e.TypeOf(e.value(body.Field("value")))))
 	}
@@ -283,124 +282,4 @@ func (e *extractor) lambda(n node, typeOf func(i int) expr) expr {
 	}
 	e.Return(e.value(n.Field("body")))
 	return e.Close()
-}
-
-// call records a call and returns its result and what is called.
-func (e *extractor) call(n node) (result, callee expr) {
-	function, args := n.Field("function"), n.Field("arguments")
-	if function.Kind() == "list_splat" {
-		function = function.First() // the grammar binds the star of "*f(x)" too tightly
-	}
-	name, line := lastName(function), nameLine(function)
-	if name == "super" && function.Kind() == "identifier" {
-		return e.Super(), unknown
-	}
-	if function.First().Is("__all__") && (name == "extend" || name == "append") {
-		e.exportList(args)
-		return unknown, unknown
-	}
-	callee = e.named(function)
-	if x, ok := e.typingCall(name, args); ok {
-		e.CallAt(line, callee)
-		return x, callee
-	}
-
-	mark := len(e.operands)
-	if args.Kind() == "generator_expression" {
-		x := e.value(args)
-		e.operands = append(e.operands, x)
-	} else {
-		e.arguments(n, callee)
-	}
-	operands := e.operands[mark:]
-	e.operands = e.operands[:mark]
-	result = e.CallAt(line, callee, operands...)
-	if len(operands) != 1 {
-		return result, callee
-	}
-	switch {
-	case function.Is("type"):
-		result = e.Meta(e.TypeOf(operands[0]))
-	case name == "append" || name == "appendleft":
-		e.fill(function.First(), "list", operands[0])
-	case name == "add":
-		e.fill(function.First(), "set", operands[0])
-	}
-	return result, callee
-}
-
-// arguments pushes the arguments of a call on e.operands.
-func (e *extractor) arguments(call node, callee expr) {
-	function, mark := call.Field("function"), len(e.operands)
-	router := unknown
-	if function.Kind() == "attribute" && call.Parent().Kind() == "expression_statement" &&
-		!function.First().Is(e.frame.self) && (e.frame.kind == facts.Module || registers(lastName(function))) {
-		router = e.dottedAgain(function.First())
-	}
-	for arg := range call.Field("arguments").Children() {
-		name := ""
-		if arg.Kind() == "keyword_argument" {
-			name, arg = arg.Field("name").View(), arg.Field("value")
-		}
-		var x expr
-		if before := e.operands[mark:]; arg.Kind() == "lambda" {
-			expected := e.expected(function, callee, before, name)
-			x = e.lambda(arg, expected)
-		} else {
-			x = e.listed(arg)
-		}
-		if lastName(arg) != "" {
-			e.Register(arg.Line(), router, x)
-		}
-		if name != "" {
-			x = e.Keyword(name, x)
-		}
-		e.operands = append(e.operands, x)
-	}
-}
-
-// expected gives the parameter types of a lambda that is passed after the arguments before.
-func (e *extractor) expected(function node, callee expr, before []expr, keyword string) func(int) expr {
-	var item, callback expr
-	switch name := lastName(function); {
-	case keyword == "":
-		callback = e.Expected(e.Call(callee, append(before[:len(before):len(before)], unknown)...), len(before))
-	case keyword == "key" && name == "sort":
-		item = e.TypeOf(e.Elem(e.dottedAgain(function.First())))
-	case keyword == "key" && len(before) > 0 && (name == "sorted" || name == "min" || name == "max" || name == "groupby"):
-		item = e.TypeOf(e.Elem(before[0]))
-	}
-	return func(i int) expr { return e.All(item, e.ParamOf(callback, i)) }
-}
-
-// registers reports whether a method's name says that it keeps the function that it is given.
-func registers(method string) bool {
-	verb, _, _ := strings.Cut(method, "_")
-	switch verb {
-	case "add", "register", "route", "connect", "subscribe", "on", "mount", "get", "post", "put", "patch", "delete":
-		return method != "add_done_callback"
-	}
-	return false
-}
-
-// typingCall reads the functions of typing whose arguments are types.
-func (e *extractor) typingCall(name string, args node) (expr, bool) {
-	first := args.First()
-	switch {
-	case name == "cast" && args.Count() == 2 && args.Kind() == "argument_list":
-		typ := e.annotation(first)
-		e.value(first.Next())
-		return e.Instance(typ), true
-	case name == "TypeVar" && first.Kind() == "string":
-		var bounds []expr
-		for arg := first.Next(); arg.OK(); arg = arg.Next() {
-			if arg.Kind() != "keyword_argument" {
-				bounds = append(bounds, e.annotation(arg))
-			}
-		}
-		return e.TypeVar(literal(first), e.Union(append(bounds, e.annotation(keyword(args, "bound")))...)), true
-	case name == "NewType" && first.Kind() == "string":
-		return e.annotation(first.Next()), true
-	}
-	return unknown, false
 }

@@ -163,33 +163,33 @@ func dotted(n node) string {
 // importModules reads "import a.b, c as d".
 func (e *extractor) importModules(n node) {
 	for item := range n.Fields("name") {
-		if item.Kind() == "aliased_import" {
-			module := e.Import(dotted(item.Field("name")))
-			e.Site(facts.Import, item.Line(), module)
-			e.bind(item.Field("alias").View(), facts.Binding{Value: module})
-			continue
+		spec := dotted(item.First())
+		module := e.Import(spec)
+		e.Site(facts.Import, item.Line(), module)
+		if alias := item.Field("alias"); alias.OK() {
+			e.bind(alias.View(), facts.Binding{Value: module})
+		} else {
+			top, _, _ := strings.Cut(spec, ".")
+			e.bind(top, facts.Binding{Value: e.Import(top)})
 		}
-		e.Site(facts.Import, item.Line(), e.Import(dotted(item)))
-		top := item.First().View()
-		e.bind(top, facts.Binding{Value: e.Import(top)})
 	}
 }
 
 // importNames reads "from m import a, b as c" and "from m import *".
 func (e *extractor) importNames(n node) {
-	module := e.Import(dotted(n.Field("module_name")))
-	if n.Has("wildcard_import") {
+	spec := dotted(n.Field("module"))
+	if spec == "" || spec == "__future__" {
+		return
+	}
+	module := e.Import(spec)
+	if n.Has("*") {
 		e.Site(facts.Import, n.Line(), module)
 		e.Star(module, true)
 	}
 	for item := range n.Fields("name") {
-		name, alias := item, item
-		if item.Kind() == "aliased_import" {
-			name, alias = item.Field("name"), item.Field("alias")
-		}
-		value := e.Member(module, name.View())
-		e.Site(facts.Import, name.Line(), value)
-		e.bind(alias.View(), facts.Binding{Value: value})
+		value := e.Member(module, item.First().View())
+		e.Site(facts.Import, item.Line(), value)
+		e.bind(item.Last().View(), facts.Binding{Value: value})
 	}
 }
 
@@ -199,7 +199,7 @@ func (e *extractor) exportList(value node) {
 	switch value.Kind() {
 	case "string":
 		e.all.names = append(e.all.names, strings.Fields(literal(value))...)
-	case "list", "tuple", "set", "expression_list", "parenthesized_expression", "binary_operator", "argument_list":
+	case "list", "tuple", "set", "parenthesized_expression", "binary_operator", "argument_list":
 		for item := range value.Children() {
 			e.exportList(item)
 		}

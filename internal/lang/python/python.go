@@ -6,14 +6,13 @@ import (
 	"path"
 	"strings"
 
-	sitter "github.com/tree-sitter/tree-sitter-python/bindings/go"
-
 	"github.com/lode/lode/internal/facts"
 	"github.com/lode/lode/internal/lang"
+	"github.com/lode/lode/internal/lang/python/parser"
 	"github.com/lode/lode/internal/syntax"
 )
 
-const version = 1
+const version = 2
 
 // Languages are this package's lines in the table of languages.
 var Languages = []*lang.Language{
@@ -28,10 +27,10 @@ var Languages = []*lang.Language{
 	{Name: "pyproject", Filenames: []string{"pyproject.toml", "setup.cfg"}, Prose: true, Version: version, Extract: extractManifest},
 }
 
-var grammar = syntax.Grammar{Load: sitter.Language}
-
 //go:embed prelude.pyi
 var prelude string
+
+const preludePath = "<prelude>.pyi"
 
 var scoping = facts.Scoping{ClassBodyNames: true, Hoist: true}
 
@@ -47,7 +46,7 @@ var rules = lang.Rules{
 	Facade:      func(file string) bool { return strings.HasPrefix(path.Base(file), "__init__.") },
 	Prefer:      preferSource,
 	Prelude:     prelude,
-	PreludePath: "prelude.pyi",
+	PreludePath: preludePath,
 	Standard:    isStandard,
 	Call:        "__call__",
 	Index:       "__getitem__",
@@ -74,13 +73,14 @@ type extractor struct {
 	}
 	// table is the module's variable whose list or dict is being read.
 	table expr
+	// narrowed lists the attributes whose type a test has told in the open branches.
+	narrowed []narrowing
 	// operands is scratch space for the arguments of nested calls.
 	operands []expr
 }
 
 // A frame is the body of a module, class or function.
 type frame struct {
-	outer *frame
 	kind  facts.Kind
 	scope facts.ScopeID
 	// self names the receiver of the nearest method, whose class is class.
@@ -110,7 +110,7 @@ func (f *frame) set(name string, v variable) {
 }
 
 func extract(file string, src []byte) (*facts.File, error) {
-	tree, err := grammar.Parse(src)
+	tree, err := parser.Parse(src)
 	if err != nil {
 		return nil, err
 	}
@@ -175,11 +175,15 @@ func stringStatement(statement node) string {
 
 // literal is the text between the quotes of a string node, escapes and all.
 func literal(n node) string {
-	open, end := n.First(), n.Last()
-	if open.Kind() != "string_start" || end.Start() < open.End() {
+	if n.Kind() != "string" {
 		return ""
 	}
-	return n.View()[open.End()-n.Start() : end.Start()-n.Start()]
+	text := strings.TrimLeft(n.View(), "rRbBuUfFtT")
+	quote := text[:min(len(text), 1)]
+	if triple := quote + quote + quote; len(text) >= 6 && strings.HasPrefix(text, triple) {
+		quote = triple
+	}
+	return strings.TrimSuffix(text[len(quote):], quote)
 }
 
 // lastName is the c of a.b.c, and "" for anything but a dotted name.
