@@ -177,9 +177,7 @@ func seedsOf(ctx context.Context, env *deps.Env, names []string) ([]int, error) 
 	for _, name := range names {
 		found := env.Find(name)
 		if name == "*" {
-			for i := range env.Packages {
-				found = append(found, i)
-			}
+			found = env.All()
 		}
 		if seeds = append(seeds, found...); len(found) == 0 {
 			failed = append(failed, noPackage(env, name))

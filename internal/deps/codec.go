@@ -20,6 +20,7 @@ func (e *Env) Transfer(c *wire.Codec) {
 	})
 	wire.Slice(c, &e.Missing, func(m *Missing) { c.Strings(&m.Ecosystem, &m.Name, &m.Version, &m.Remedy) })
 	wire.Slice(c, &e.Problems, func(p *Problem) { c.Strings(&p.Path, &p.Reason) })
+	wire.Slice(c, &e.Own, c.String)
 	f := &e.fingerprint
 	wire.Slice(c, &f.stamps, func(s *stamp) {
 		c.String(&s.path)

@@ -13,6 +13,8 @@ type Env struct {
 	Packages []Package
 	Missing  []Missing
 	Problems []Problem
+	// Own lists the names that the manifests give to the repository's own packages.
+	Own []string
 
 	fingerprint fingerprint
 }
@@ -190,4 +192,27 @@ func (e *Env) WithStubs(set []int) []int {
 
 func overlap(a, b []string) bool {
 	return slices.ContainsFunc(a, func(s string) bool { return slices.Contains(b, s) })
+}
+
+// All lists every package.
+func (e *Env) All() []int {
+	all := make([]int, len(e.Packages))
+	for i := range all {
+		all[i] = i
+	}
+	return all
+}
+
+// Describes reports whether package i is package of, or the stubs for it.
+func (e *Env) Describes(i, of int) bool {
+	p, q := &e.Packages[i], &e.Packages[of]
+	return p.Name == q.Name || p.Is(Stubs) && !q.Is(Stubs) && overlap(p.Imports, q.Imports)
+}
+
+// IsPart reports whether name is one of several modules of the package, and not a name for the whole.
+func (p *Package) IsPart(name string) bool {
+	if Canonical(name) == Canonical(p.Name) || !slices.Contains(p.Imports, name) {
+		return false
+	}
+	return p.Is(Standard) || p.Is(Archive) || p.Is(Stubs) && len(p.Imports) > 2
 }

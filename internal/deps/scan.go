@@ -90,6 +90,13 @@ func (s *Scan) Require(i, dep int) {
 	}
 }
 
+// Name records what a manifest calls the repository's own package.
+func (s *Scan) Name(name string) {
+	if name != "" {
+		s.env.Own = append(s.env.Own, name)
+	}
+}
+
 // Lack records a declared package that has no source here.
 func (s *Scan) Lack(name, version, remedy string) {
 	known := func(m Missing) bool { return m.Ecosystem == s.eco.Name && m.Name == name }

@@ -71,7 +71,7 @@ func (s *Set) keys(corpora []int32) []uint64 {
 }
 
 // findLinks returns the digest of stored edges that hold for a corpus in this set.
-func (s *Set) findLinks(number int32, byKey map[uint64]int32) (uint64, bool) {
+func (s *Set) findLinks(number int32) (uint64, bool) {
 	m := *s.corpora[number-1].member
 	folder := s.lib.folder(s.state.identity(&m))
 	names := append([]string{fmt.Sprintf("%016x.asked", m.link)}, deps.Names(folder)...)
@@ -82,7 +82,7 @@ func (s *Set) findLinks(number int32, byKey map[uint64]int32) (uint64, bool) {
 		var stored answers
 		data := s.lib.record(filepath.Join(folder, name))
 		if wire.Unmarshal(data, formatVersion, stored.transfer) != nil || slices.ContainsFunc(stored, func(a answer) bool {
-			return byKey[a.from] == 0 || !slices.Equal(a.keys, s.keys(s.Dependencies(byKey[a.from], "", a.ecosystem, a.spec)))
+			return s.byKey[a.from] == 0 || !slices.Equal(a.keys, s.keys(s.Dependencies(s.byKey[a.from], "", a.ecosystem, a.spec)))
 		}) {
 			continue
 		}
@@ -120,14 +120,10 @@ func (s *Set) writeLinks(ctx context.Context, number int32, each func()) (uint64
 
 // link gives each member its edges, and the state the files that span them all.
 func (s *Set) link(ctx context.Context, force bool, progress func(task string, done, total int64)) error {
-	byKey := make(map[uint64]int32, len(s.corpora))
-	for i, e := range s.corpora {
-		byKey[e.key] = int32(i + 1)
-	}
 	var todo []int32
 	var done, total int64
 	for i, e := range s.corpora {
-		if digest, ok := s.findLinks(int32(i+1), byKey); ok && !force {
+		if digest, ok := s.findLinks(int32(i + 1)); ok && !force {
 			e.link = digest
 		} else {
 			todo, total = append(todo, int32(i+1)), total+int64(e.corpus().Parts[0].Files())

@@ -27,6 +27,7 @@ type Set struct {
 	// corpora holds one entry for each key; corpusOf is 0 for a package that is not indexed.
 	corpora  []entry
 	corpusOf []int32
+	byKey    map[uint64]int32
 	imports  func() *deps.Imports
 	catalog  func() *corpus.Catalog
 	ranks    func() link.Ranks
@@ -45,10 +46,10 @@ type entry struct {
 
 func (l *Library) newSet(st *state) *Set {
 	s := &Set{lib: l, state: st, corpusOf: make([]int32, len(st.env.Packages)), corpora: make([]entry, 0, len(st.members))}
-	byKey := make(map[uint64]int32, len(st.members))
+	s.byKey = make(map[uint64]int32, len(st.members))
 	for i := range st.members {
 		m := &st.members[i]
-		if byKey[m.key] == 0 {
+		if s.byKey[m.key] == 0 {
 			p := &st.env.Packages[m.pkg]
 			s.corpora = append(s.corpora, entry{
 				member: m,
@@ -56,9 +57,9 @@ func (l *Library) newSet(st *state) *Set {
 				corpus: sync.OnceValue(func() *corpus.Corpus { return s.openCorpus(m) }),
 				links:  sync.OnceValue(func() *link.File { return link.New(s.open(s.linkPath(m), link.Format)) }),
 			})
-			byKey[m.key] = int32(len(s.corpora))
+			s.byKey[m.key] = int32(len(s.corpora))
 		}
-		s.corpusOf[m.pkg] = byKey[m.key]
+		s.corpusOf[m.pkg] = s.byKey[m.key]
 	}
 	s.imports = sync.OnceValue(func() *deps.Imports { return deps.NewImports(&st.env, l.Ecosystems) })
 	s.ranks = sync.OnceValue(func() link.Ranks { return link.Ranks{Blob: s.open(l.setPath(st.set, ".rank"), link.RanksFormat)} })

@@ -95,6 +95,7 @@ func discover(s *deps.Scan) {
 		}
 		w := spaces[at]
 		w.members[m.field("name")] = scope
+		s.Name(m.field("name"))
 		for _, d := range m.declarations() {
 			if d.path != "" {
 				d.path = deps.From(s.Abs(scope), d.path)

@@ -143,6 +143,7 @@ func (b *build) readModule(s *deps.Scan, dir string) {
 	}
 	if mod.Module != nil {
 		b.mains[mod.Module.Mod.Path] = dir
+		s.Name(deps.ShortName(mod.Module.Mod.Path))
 	}
 	if mod.Go != nil {
 		b.goVersion = later(b.goVersion, "go"+mod.Go.Version)

@@ -50,6 +50,7 @@ func discover(s *deps.Scan) {
 		if path.Base(manifest) == "pom.xml" {
 			models[i] = f.readPom(s.Abs(manifest), true)
 			f.own[models[i].name()] = true
+			s.Name(models[i].Artifact)
 		} else {
 			models[i] = f.readGradle(manifest)
 		}

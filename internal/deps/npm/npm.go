@@ -81,6 +81,7 @@ func discover(s *deps.Scan) {
 			s.Complain(s.Abs(manifest), err.Error())
 		}
 		own[docs[i].Get("name").Str] = true
+		s.Name(docs[i].Get("name").Str)
 	}
 	f.offerAll("")
 	for i, manifest := range manifests {

@@ -45,6 +45,7 @@ func discover(s *deps.Scan) {
 	}
 	sites := map[string]*site{}
 	for _, p := range projects {
+		s.Name(p.name)
 		env := locate(s, p)
 		installed := sites[env.prefix]
 		if installed == nil {

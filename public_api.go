@@ -1,0 +1,287 @@
+package lode
+
+import (
+	"cmp"
+	"context"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/lode/lode/internal/api"
+	"github.com/lode/lode/internal/calls"
+	"github.com/lode/lode/internal/corpus"
+	"github.com/lode/lode/internal/facts"
+	"github.com/lode/lode/internal/library"
+	"github.com/lode/lode/internal/segment"
+)
+
+// An APIRequest names an installed package, a module of one, or a module or folder of the repository.
+type APIRequest struct {
+	Package string
+	Limit   int
+}
+
+// A PublicSymbol is a definition that a package offers.
+type PublicSymbol struct {
+	Symbol
+	// ExportedAs is the shortest name under which it is offered.
+	ExportedAs string `json:"exported_as"`
+}
+
+// PublicAPI lists what a package exports, with the methods of its classes, by
+// file. A limit keeps top-level names before methods, and among them the most central.
+func (r *Repo) PublicAPI(ctx context.Context, req APIRequest) (List[PublicSymbol], error) {
+	return query(ctx, r, needs{}, func(v *view) (List[PublicSymbol], error) {
+		items, err := v.publicItems(ctx, req.Package)
+		if req.Limit > 0 && len(items) > req.Limit {
+			v.sortByRank(items)
+			slices.SortStableFunc(items, func(a, b *api.Item) int { return falseFirst(a.Member, b.Member) })
+			slices.SortFunc(items[:req.Limit], func(a, b *api.Item) int { return corpus.Compare(a.Nodes[0], b.Nodes[0]) })
+		}
+		return listOf(items, req.Limit, func(item *api.Item) PublicSymbol { return PublicSymbol{v.symbol(item.Nodes[0]), item.Names[0]} }), err
+	})
+}
+
+// TopNodes lists the functions, methods and types of a package's public API by PageRank, the highest first.
+func (r *Repo) TopNodes(ctx context.Context, req APIRequest) ([]RankedNode, error) {
+	return query(ctx, r, needs{}, func(v *view) ([]RankedNode, error) {
+		items, err := v.publicItems(ctx, req.Package)
+		items = slices.DeleteFunc(items, func(item *api.Item) bool {
+			d := v.Record(item.Nodes[0])
+			return d.Kind == facts.Variable || d.Is(facts.Constructor)
+		})
+		v.sortByRank(items)
+		return listOf(items, req.Limit, func(item *api.Item) RankedNode {
+			return RankedNode{v.site(item.Nodes[0]), v.pageRank(item.Nodes[0])}
+		}).Items, err
+	})
+}
+
+func falseFirst(a, b bool) int {
+	switch {
+	case a == b:
+		return 0
+	case b:
+		return -1
+	}
+	return 1
+}
+
+func (v *view) sortByRank(items []*api.Item) {
+	ranks := make(map[*api.Item]float32, len(items))
+	for _, item := range items {
+		ranks[item] = v.Rank(item.Nodes[0])
+	}
+	slices.SortStableFunc(items, func(a, b *api.Item) int { return cmp.Compare(ranks[b], ranks[a]) })
+}
+
+// publicItems leaves out fields and, for a whole package, what it passes on from others unless that is all it does.
+func (v *view) publicItems(ctx context.Context, name string) ([]*api.Item, error) {
+	s, err := v.scopeNamed(name)
+	if err != nil {
+		return nil, err
+	}
+	items := slices.DeleteFunc(api.Of(calls.New(v.View), s.public).Items, func(item *api.Item) bool {
+		return item.Member && v.Record(item.Nodes[0]).Kind == facts.Variable
+	})
+	own := slices.DeleteFunc(slices.Clone(items), func(item *api.Item) bool { return !slices.Contains(s.corpora, item.Nodes[0].File.Corpus) })
+	if s.whole && len(own) > 0 {
+		items = own
+	}
+	for _, c := range s.corpora {
+		if c > 0 {
+			v.noticeGaps(ctx, c, s.whole && len(items) > 0)
+		}
+	}
+	return items, nil
+}
+
+// noticeGaps names what may be missing from a package's API.
+func (v *view) noticeGaps(ctx context.Context, c int32, selfContained bool) {
+	p := v.set.Env().Packages[v.set.Installed(c)]
+	if skipped := v.set.Skipped(c); len(skipped) > 0 {
+		noticef(ctx, "%s of %s not indexed, such as %s: %s", plural(len(skipped), "file"), p.Name, skipped[0].Path, skipped[0].Reason)
+	}
+	lacking := slices.DeleteFunc(slices.Clone(p.Requires), func(dep int) bool { return v.set.CorpusOf(dep) != 0 })
+	if len(lacking) > 0 && !selfContained {
+		noticef(ctx, "what it passes on from %s is missing until `lode sync --pkgs %s --depth 1`", some(namesOf(v.set.Env(), lacking)), p.Name)
+	}
+}
+
+// A scope is a package, or some of a package's or the repository's files.
+type scope struct {
+	corpora []int32
+	files   []corpus.File
+	public  []api.Module
+	whole   bool
+}
+
+// scopeNamed prefers a package of exactly that name, then the repository's own code, then any package or module.
+func (v *view) scopeNamed(name string) (scope, error) {
+	if name = strings.TrimSpace(name); name == "" {
+		return scope{}, usagef("name a package or a module")
+	}
+	set, err := v.installed()
+	if err != nil {
+		return scope{}, err
+	}
+	env := set.Env()
+	pkgs := env.Find(name)
+	exact := slices.ContainsFunc(pkgs, func(i int) bool { return env.Packages[i].Name == name && slices.Contains(env.Direct(), i) })
+	if s := v.ownScope(name); !exact && len(s.files) > 0 {
+		return s, nil
+	}
+	// "json" finds the standard library, but means a module of it.
+	whole := slices.ContainsFunc(pkgs, func(i int) bool { return !env.Packages[i].IsPart(name) })
+	if !whole {
+		if pkgs, err = v.owners(name); err != nil {
+			return scope{}, err
+		} else if len(pkgs) == 0 {
+			return scope{}, noPackage(env, name)
+		}
+	}
+	s := scope{whole: whole}
+	if s.corpora, err = v.corporaOf(env.WithStubs(pkgs)); err != nil {
+		return s, err
+	}
+	// The stubs that a package's stubs are built from help to resolve it, but are not its API.
+	s.corpora = slices.DeleteFunc(s.corpora, func(c int32) bool {
+		return !slices.ContainsFunc(pkgs, func(i int) bool { return env.Describes(set.Installed(c), i) })
+	})
+	for _, c := range s.corpora {
+		if whole {
+			s.files, s.public = slices.AppendSeq(s.files, v.Files(c, "")), append(s.public, publicModules(v.View, set, c)...)
+		} else {
+			v.addModule(&s, c, name)
+		}
+	}
+	if !whole && len(s.files) == 0 {
+		return s, &NotFoundError{What: "module", Name: name, Hint: "`lode skeleton " + env.Packages[pkgs[0]].Name + "` lists the package's files"}
+	}
+	return s, nil
+}
+
+func publicModules(v *corpus.View, set *library.Set, c int32) (modules []api.Module) {
+	for _, m := range set.Public(c) {
+		if f, ok := v.FileAt(c, m.Path); ok {
+			modules = append(modules, api.Module{File: f, Name: m.Name})
+		}
+	}
+	return modules
+}
+
+// addModule adds a module of a package and, where modules nest by dots, the public ones below it.
+func (v *view) addModule(s *scope, c int32, name string) {
+	for _, n := range v.modulesCalled(c, name) {
+		s.files = append(s.files, n.File)
+		m := api.Module{File: n.File}
+		if !strings.HasSuffix(corpus.Dotted(v.ModuleName(n.File)), corpus.Dotted(name)) {
+			m.Name = name
+		}
+		s.public = append(s.public, m)
+	}
+	if v.PackageOf(c).ImportRoot != "" || v.PackageOf(c).Ecosystem == "go" {
+		return
+	}
+	public := publicModules(v.View, v.set, c)
+	for f := range v.Files(c, strings.ReplaceAll(name, ".", "/")+"/") {
+		if slices.Contains(s.files, f) {
+			continue
+		}
+		if s.files = append(s.files, f); slices.Contains(public, api.Module{File: f}) {
+			s.public = append(s.public, api.Module{File: f})
+		}
+	}
+}
+
+// ownScope returns the repository's files in a module or a folder; the root's own name stands for all.
+func (v *view) ownScope(name string) scope {
+	s, want := scope{corpora: []int32{0}, whole: true}, corpus.Dotted(name)
+	folder, _, _ := v.Relative(0, name)
+	collect := func(keep func(corpus.File) bool) {
+		for f := range v.Files(0, "") {
+			if v.Flags(f)&segment.Prose != 0 || !keep(f) {
+				continue
+			}
+			rest := "/" + strings.TrimPrefix(v.Path(f), folder)
+			hidden := strings.Contains(strings.ReplaceAll(rest, "/__init__.", "/"), "/_") || strings.Contains(rest, "/internal/")
+			if s.files = append(s.files, f); !hidden && !calls.IsTestPath(v.Path(f)) || corpus.Dotted(v.ModuleName(f)) == want {
+				s.public = append(s.public, api.Module{File: f})
+			}
+		}
+	}
+	collect(func(f corpus.File) bool {
+		return strings.HasPrefix(corpus.Dotted(v.ModuleName(f))+".", want+".") || folder != "" && strings.HasPrefix(v.Path(f)+"/", folder+"/")
+	})
+	if len(s.files) == 0 && (name == "." || name == filepath.Base(v.Corpus(0).Root) || slices.Contains(v.set.Env().Own, name)) {
+		collect(func(corpus.File) bool { return true })
+	}
+	return s
+}
+
+// An APIPathsRequest names two packages, each as in [APIRequest].
+type APIPathsRequest struct {
+	From, To string
+	Limit    int
+}
+
+// APIPaths shows how one package reaches into another: a shortest chain to each
+// definition at which it enters, and then to the public ones that it reaches beyond.
+func (r *Repo) APIPaths(ctx context.Context, req APIPathsRequest) (List[Path], error) {
+	return query(ctx, r, needs{}, func(v *view) (List[Path], error) {
+		from, err := v.scopeNamed(req.From)
+		if err != nil {
+			return List[Path]{}, err
+		}
+		to, err := v.scopeNamed(req.To)
+		if err != nil {
+			return List[Path]{}, err
+		}
+		g := calls.New(v.View)
+		inside, public := map[corpus.File]bool{}, map[corpus.Node]bool{}
+		var sources, targets []corpus.Node
+		for _, item := range api.Of(g, to.public).Items {
+			for _, n := range item.Nodes {
+				if public[n] = true; !to.whole {
+					targets = append(targets, n) // a module may only pass it on
+				}
+			}
+		}
+		for _, f := range to.files {
+			inside[f], targets = true, append(targets, v.definitionsIn(f)[1:]...)
+		}
+		for _, f := range from.files {
+			if !inside[f] {
+				sources = append(sources, v.definitionsIn(f)...)
+			}
+		}
+		beyond := func(steps []calls.Step) bool {
+			return slices.ContainsFunc(steps[:len(steps)-1], func(s calls.Step) bool { return inside[s.Node.File] })
+		}
+		end := func(steps []calls.Step) corpus.Node { return steps[len(steps)-1].Node }
+		paths := slices.DeleteFunc(g.Paths(sources, targets, 0), func(steps []calls.Step) bool {
+			return len(steps) < 2 || beyond(steps) && !public[end(steps)]
+		})
+		slices.SortStableFunc(paths, func(a, b []calls.Step) int {
+			return cmp.Or(len(a)-len(b), falseFirst(beyond(a), beyond(b)), cmp.Compare(v.Rank(end(b)), v.Rank(end(a))))
+		})
+		named := map[string]bool{}
+		paths = slices.DeleteFunc(paths, func(steps []calls.Step) bool {
+			name := v.Name(end(steps))
+			again := named[name]
+			named[name] = true
+			return again
+		})
+		v.noticeUnindexed(ctx)
+		return listOf(paths, req.Limit, v.path), nil
+	})
+}
+
+// definitionsIn returns a file's module and definitions.
+func (v *view) definitionsIn(f corpus.File) []corpus.Node {
+	nodes := make([]corpus.Node, len(v.Defs(f)))
+	for i := range nodes {
+		nodes[i] = corpus.Node{File: f, Def: int32(i)}
+	}
+	return nodes
+}
