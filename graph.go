@@ -101,6 +101,7 @@ func (r *Repo) NodeInfo(ctx context.Context, req NodeRequest) (NodeInfo, error) 
 		if err != nil {
 			return NodeInfo{}, err
 		}
+		v.noticeUnindexed(ctx)
 		callers, callees, peers := g.Callers(nodes...), g.Callees(nodes...), g.Peers(nodes...)
 		return NodeInfo{
 			Site: v.site(nodes[0]), GraphFields: *v.fieldsOf(nodes, callers, callees, peers, req.Limit), Unresolved: len(g.Guesses(nodes)),
@@ -186,6 +187,7 @@ func (r *Repo) ShortPath(ctx context.Context, req PathRequest) (Path, error) {
 		if paths := g.Paths(from, to, 1); len(paths) > 0 {
 			return v.path(paths[0]), nil
 		}
+		v.noticeUnindexed(ctx)
 		return Path{Nodes: []Site{}, Edges: []Edge{}, Reversed: len(g.Paths(to, from, 1)) > 0}, nil
 	})
 }

@@ -79,6 +79,9 @@ func (r *Repo) Refs(ctx context.Context, req RefsRequest) (Refs, error) {
 		if err != nil {
 			return Refs{}, err
 		}
+		if direction == "callees" {
+			v.noticeUnindexed(ctx)
+		}
 		if direction == "importers" {
 			// Modules are what is imported, so one outranks a function of the same name.
 			if modules := v.Modules(0, req.Node); len(modules) > 0 {

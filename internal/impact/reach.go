@@ -96,13 +96,17 @@ func (f *follower) guessed(n calls.Node) []calls.Edge {
 	if !d.Is(facts.Constructor | facts.Local) {
 		edges = g.Guesses([]calls.Node{n})
 	}
+	if d.Kind == facts.Function {
+		// x.f() is some method far more often than a module's function.
+		edges = slices.DeleteFunc(edges, func(e calls.Edge) bool { return strings.Contains(g.Line(e.Owner, e.Line), "."+d.Name) })
+	}
 	unused := len(f.bound(n)) == 0
 	implicit := strings.HasPrefix(d.Name, "__") || slices.ContainsFunc(g.Overridden([]calls.Node{n}), func(base calls.Node) bool {
 		return base.File.Corpus != 0
 	})
 	if owner, ok := g.Owner(n); ok && (unused || implicit) {
 		edges = append(edges, calls.Edge{From: owner, To: n})
-	} else if !ok && unused && len(edges) == 0 && (d.Name == "init" || f.decorated(n)) && !calls.IsTestPath(g.Path(n.File)) {
+	} else if !ok && unused && len(edges) == 0 && (implicit || d.Name == "init" || f.decorated(n)) && !calls.IsTestPath(g.Path(n.File)) {
 		edges = append(edges, calls.Edge{From: calls.Node{File: n.File}, To: n})
 	}
 	return edges

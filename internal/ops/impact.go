@@ -19,7 +19,7 @@ func runImpact(ctx context.Context, r *lode.Repo, a Args) (Answer, error) {
 		note("Also changed, with effects that the graph cannot see: %s.", render.Some(found.OtherFiles, 5))
 	}
 	if len(found.Changed) > 0 {
-		note("%s could not be bound. Reflection and dynamic dispatch by name are not seen.", render.Count(found.Unresolved, "same-name call"))
+		note("Unresolved calls that bear a changed name: %d. %s", found.Unresolved, beyondTheGraph)
 	}
 	if a.Str("format") != "text" && cut(len(found.Affected), a.Int("limit")) < len(found.Affected) {
 		note("The nearest %s.", shownOf(a.Int("limit"), len(found.Affected)))

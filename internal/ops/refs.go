@@ -13,6 +13,8 @@ import (
 // siteWidth is where the text of a site is clipped, in characters.
 const siteWidth = 110
 
+const beyondTheGraph = "Reflection and dynamic dispatch by name are not seen."
+
 func runRefs(ctx context.Context, r *lode.Repo, a Args) (Answer, error) {
 	direction := a.Str("direction")
 	found, err := r.Refs(ctx, lode.RefsRequest{Node: a.Str("node"), Direction: direction, Limit: a.Int("limit")})
@@ -24,15 +26,14 @@ func runRefs(ctx context.Context, r *lode.Repo, a Args) (Answer, error) {
 	if len(all) < total {
 		answer.Notes = append(answer.Notes, fmt.Sprintf("%d of %s; --limit 0 lists all.", len(all), render.Count(total, "site")))
 	}
-	const beyond = "Reflection and dynamic dispatch by name are not seen."
 	switch guesses := found.Guesses; {
 	case len(guesses.Items) < guesses.Total:
 		answer.Notes = append(answer.Notes, fmt.Sprintf("%d of %d guesses: unresolved calls of the same name; --limit 0 lists all. %s",
-			len(guesses.Items), guesses.Total, beyond))
+			len(guesses.Items), guesses.Total, beyondTheGraph))
 	case guesses.Total > 0:
-		answer.Notes = append(answer.Notes, render.Count(guesses.Total, "unresolved call")+" of the same name, listed as guesses. "+beyond)
+		answer.Notes = append(answer.Notes, render.Count(guesses.Total, "unresolved call")+" of the same name, listed as guesses. "+beyondTheGraph)
 	case direction == "callers":
-		answer.Notes = append(answer.Notes, "No unresolved call has that name. "+beyond)
+		answer.Notes = append(answer.Notes, "No unresolved call has that name. "+beyondTheGraph)
 	}
 	return answer, err
 }

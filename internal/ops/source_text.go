@@ -53,6 +53,10 @@ func resultHeading(p *render.Page, r lode.Result) {
 // localName drops the part of a node's name that only repeats the path beside it.
 func localName(node, path string) string {
 	node = node[strings.LastIndexByte(node, '/')+1:]
+	// A Go package at the top of its module has no folder to repeat.
+	if _, rest, ok := strings.Cut(node, "."); ok && strings.HasSuffix(path, ".go") {
+		return rest
+	}
 	parts := strings.FieldsFunc(path, func(r rune) bool { return r == '/' || r == '.' })
 	for _, part := range parts {
 		for _, sep := range [...]string{".", "::"} {

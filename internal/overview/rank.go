@@ -38,11 +38,16 @@ func Rank(g *calls.Graph) []calls.Node {
 	named := readmeNames(g)
 	var all []scored
 	for _, n := range candidates(g, named) {
-		score := importance(g, n)
-		if g.Record(n).Is(facts.Exported) && named[g.Brief(n).Name] {
-			score *= 4
+		all = append(all, scored{n, importance(g, n)})
+	}
+	sortByScore(all)
+	// A README's "close" does not mean every method of that name; the likeliest gain the most.
+	namesakes := map[string]float64{}
+	for i, s := range all {
+		if d := g.Brief(s.node); d.Is(facts.Exported) && named[d.Name] {
+			namesakes[d.Name]++
+			all[i].score *= 1 + 6/(namesakes[d.Name]*namesakes[d.Name])
 		}
-		all = append(all, scored{n, score})
 	}
 	sortByScore(all)
 	taken := map[corpus.File]float64{}
@@ -169,7 +174,7 @@ func importance(g *calls.Graph, n calls.Node) float64 {
 		switch {
 		case e.Owner == n.File:
 		case e.Kind == facts.Exports:
-			passedOn = 2
+			passedOn = 2.5
 		case e.Kind != facts.Dispatch:
 			users[e.Owner] = true
 		}
@@ -187,6 +192,10 @@ func visibility(g *calls.Graph, n calls.Node) float64 {
 	}
 	if d.Kind == facts.Variable {
 		weight *= 0.3
+	}
+	// Signatures mention interfaces and aliases far more often than a reader needs them.
+	if d.Is(facts.Interface|facts.Declaration) || d.Kind == facts.Type && g.Lang(n.File) == "typescript" {
+		weight *= 0.5
 	}
 	if g.Flags(n.File)&segment.Generated != 0 {
 		weight *= 0.1
