@@ -3,7 +3,8 @@
 Usage: python3 bench/tokens/tokens.py DIR, where DIR holds checkouts named httpx, gin and axios. They are copied.
 
 A question lists facts, and is answered once all have appeared in the output so far. The commands follow from the
-question's kind alone. A tool that does not get there is marked with *, and pays for ripgrep's route as well.
+question's kind alone. A tool that does not get there is marked with *; shares are over the questions that
+both tools answer.
 """
 
 import json
@@ -12,6 +13,7 @@ import statistics
 import subprocess
 import sys
 import tempfile
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
@@ -28,9 +30,9 @@ def routes(q: dict[str, Any]) -> dict[str, Steps]:
         "outline": (["skeleton", name], name, ["node", "--file", name, "--symbols-only"]),
         "path": (["short-path", name, to], f"{name} {to}", ["explore", f"{name} {to}"]),
     }[q["kind"]]
-    grep = [] if q["kind"] == "outline" else [["rg", "-n", "-S", "--sort=path", q.get("grep", name), "."]]
+    grep = [] if q["kind"] == "outline" else [["rg", "-n", "-S", "--sort=path", "-M200", "-g!dist", q.get("grep", name), "."]]
     return {
-        "lode": [["lode", *lode, "--budget", "2000"], ["lode", "show", name]],
+        "lode": [["lode", *lode], ["lode", "show", name]],
         "codegraph explore": [["codegraph", "explore", explore], ["codegraph", "node", name]],
         "codegraph narrow": [["codegraph", *narrow], ["codegraph", "node", name]],
         "ripgrep": grep + [["cat", file] for file in q["files"]],
@@ -42,7 +44,7 @@ def follow(steps: Steps, q: dict[str, Any], repo: Path) -> tuple[int, bool]:
     seen = b""
     for step in steps:
         # Only a search that led to the definition lets an agent ask for it by name.
-        if seen and step[0] != "cat" and (q["kind"] != "how" or q["name"].encode() not in seen):
+        if seen and step[0] != "cat" and q["kind"] == "how" and q["name"].encode() not in seen:
             break
         done = subprocess.run(step, cwd=repo, stdin=subprocess.DEVNULL, capture_output=True, check=False)
         seen += done.stdout + done.stderr
@@ -58,24 +60,27 @@ def main(source: Path, work: Path) -> None:
         for index in (["lode", "sync", "--no-env"], ["codegraph", "init", "-y", "."]):
             subprocess.run(index, cwd=work / name, capture_output=True, check=True)
     tools = list(routes(questions[0]))
-    costs: dict[str, list[int]] = {tool: [] for tool in tools}
-    print("| Question | " + " | ".join(tools) + " |\n|---|" + "--:|" * len(tools))
-    for q in questions:
+    answered: dict[str, dict[int, int]] = {tool: {} for tool in tools}
+
+    def row(title: str, cells: Iterable[str]) -> None:
+        print(f"| {title} | " + " | ".join(cells) + " |")
+
+    row("Question", tools)
+    print("|---|" + "--:|" * len(tools))
+    for i, q in enumerate(questions):
         results = {tool: follow(steps, q, work / q["repo"]) for tool, steps in routes(q).items()}
-        fallback, possible = results["ripgrep"]
-        if not possible:
+        if not results["ripgrep"][1]:
             sys.exit(f"the files no longer hold the facts of {q}")
-        cells = []
         for tool, (size, reached) in results.items():
-            costs[tool].append(size if reached else size + fallback)
-            cells.append(f"{costs[tool][-1]:,}" + ("" if reached else "*"))
+            if reached:
+                answered[tool][i] = size
         title = q.get("ask") or f"{q['kind']} `{q['name']}`"
-        print(f"| {q['repo']}: {title} | " + " | ".join(cells) + " |")
-    ours = costs["lode"]
-    print("| Total | " + " | ".join(f"{sum(c):,}" for c in costs.values()) + " |")
-    print("| lode's share of the total | " + " | ".join(f"{sum(ours) / sum(c):.0%}" for c in costs.values()) + " |")
-    medians = (statistics.median(a / b for a, b in zip(ours, c, strict=True)) for c in costs.values())
-    print("| lode's share, median question | " + " | ".join(f"{m:.0%}" for m in medians) + " |")
+        row(f"{q['repo']}: {title}", (f"{size:,}" + ("" if reached else "*") for size, reached in results.values()))
+    ours = answered["lode"]
+    pairs = [[(ours[i], size) for i, size in sizes.items() if i in ours] for sizes in answered.values()]
+    row("Questions answered", (str(len(sizes)) for sizes in answered.values()))
+    row("lode's share of the bytes", (f"{sum(a for a, _ in p) / sum(b for _, b in p):.0%}" for p in pairs))
+    row("The same, at the median question", (f"{statistics.median(a / b for a, b in p):.0%}" for p in pairs))
 
 
 if __name__ == "__main__":

@@ -96,7 +96,7 @@ func (a *app) withRepo(use func(*lode.Repo) error) error {
 func (a *app) print(answer ops.Answer) error {
 	a.console.endProgress()
 	if !a.json {
-		if _, err := io.WriteString(os.Stdout, answer.Render(coloured(os.Stdout))); err != nil {
+		if _, err := io.WriteString(os.Stdout, answer.Render(render.Style{Colour: coloured(os.Stdout)})); err != nil {
 			return err
 		}
 		return answer.Err

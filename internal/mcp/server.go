@@ -119,7 +119,7 @@ func (s *server) call(ctx context.Context, t tool, req *sdk.CallToolRequest) (te
 		notices.Add(n)
 	}
 	answer.Notes = append(answer.Notes, notices.Take()...)
-	return answer.Render(false), answer.Err
+	return answer.Render(render.Style{Budget: defaultBudget}), answer.Err
 }
 
 func noticeLines(notices []string) string {

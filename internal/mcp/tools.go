@@ -2,8 +2,10 @@ package mcp
 
 import (
 	"encoding/json"
+	"fmt"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
@@ -209,7 +211,11 @@ func (t tool) route(raw json.RawMessage) (ops.Op, map[string]any, error) {
 	if !ok {
 		return op, nil, ops.Usagef("there is no operation %q", act.op)
 	}
-	given := map[string]any{"budget": budget(args["budget"])}
+	given := map[string]any{}
+	// The default is only a cap: an operation that is given a budget fills it.
+	if n, err := strconv.ParseFloat(fmt.Sprint(args["budget"]), 64); err == nil && n >= 1 {
+		given["budget"] = int(min(n, maxBudget))
+	}
 	for _, p := range t.props {
 		name, value := act.nameOf(p.name), args[p.name]
 		if s, ok := value.(string); ok && strings.Contains(p.description, "commas") {
@@ -239,15 +245,4 @@ func (t tool) checkNeeds(act action, op ops.Op, given map[string]any) error {
 		}
 	}
 	return nil
-}
-
-func budget(given any) int {
-	n, _ := given.(float64)
-	if s, ok := given.(string); ok {
-		n, _ = json.Number(s).Float64() // anything else gets the default
-	}
-	if n >= 1 {
-		return int(min(n, maxBudget))
-	}
-	return defaultBudget
 }

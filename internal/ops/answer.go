@@ -1,6 +1,7 @@
 package ops
 
 import (
+	"cmp"
 	"fmt"
 
 	"github.com/lode/lode"
@@ -23,14 +24,15 @@ type Answer struct {
 	budget int
 }
 
-// Render returns the text form, within the call's budget.
-func (a Answer) Render(colour bool) string {
+// Render returns the text form. A budget among the call's arguments replaces the style's.
+func (a Answer) Render(style render.Style) string {
 	var p render.Page
 	a.Text(&p)
 	for _, n := range a.Notes {
 		p.Note("%s", n)
 	}
-	return p.Render(render.Style{Budget: a.budget, Colour: colour})
+	style.Budget = cmp.Or(a.budget, style.Budget)
+	return p.Render(style)
 }
 
 // listed answers with a list of things called noun. It says "20 of 174" if the

@@ -107,7 +107,12 @@ func runSearch(fixed lode.ContextRequest) func(context.Context, *lode.Repo, Args
 			}
 		}
 		empty := fmt.Sprintf("No results for %q. Try other words or fewer filters.", render.Clip(req.Query, 80))
-		return listed(found, "result", empty, text), err
+		answer := listed(found, "result", empty, text)
+		// Nobody wants all of a ranking.
+		for i, note := range answer.Notes {
+			answer.Notes[i] = strings.Replace(note, "--limit 0 lists all", "--limit N gives more", 1)
+		}
+		return answer, err
 	}
 }
 
