@@ -1,5 +1,10 @@
 package facts
 
+import (
+	"strings"
+	"sync"
+)
+
 // A Builder collects the facts of one file while an extractor walks it once, in
 // source order. The extractor says what it sees; the Builder works out local
 // variables, and drops whatever no site and no other file can reach.
@@ -35,6 +40,9 @@ type Builder struct {
 	variant  string
 	scope    ScopeID
 	from     int32
+	// text holds the bytes of the latest names.
+	text     strings.Builder
+	finisher *finisher
 }
 
 // A ScopeID names an open or closed scope of a Builder.
@@ -93,15 +101,33 @@ type rawBinding struct {
 func NewBuilder(scoping Scoping, module Def) *Builder {
 	module.Kind, module.Parent, module.Start, module.Line = Module, -1, 1, 1
 	module.End = max(module.End, 1)
-	return &Builder{
-		scoping: scoping,
-		defs:    []Def{module},
-		names:   []string{""},
-		nameIDs: make(map[string]int32, 128),
-		nodes:   make([]rawNode, 1, 512),
-		scopes:  []rawScope{{kind: FileScope, parent: -1, last: stillOpen}},
-		latest:  make(map[scopedName]int32, 64),
+	b, ok := builders.Get().(*Builder)
+	if !ok {
+		b = &Builder{nameIDs: map[string]int32{}, latest: map[scopedName]int32{}}
 	}
+	b.scoping, b.defs, b.names = scoping, append(b.defs, module), append(b.names, "")
+	b.nodes = append(b.nodes, rawNode{})
+	b.scopes = append(b.scopes, rawScope{kind: FileScope, parent: -1, last: stillOpen})
+	return b
+}
+
+// builders holds finished Builders, whose tables are several times the size of the source.
+var builders sync.Pool
+
+// maxPooledNodes keeps the tables of a huge file from being held, and cleared, for every later one.
+const maxPooledNodes = 1 << 16
+
+func (b *Builder) recycle() {
+	if len(b.nodes) > maxPooledNodes {
+		return
+	}
+	clear(b.nameIDs)
+	clear(b.latest)
+	*b = Builder{
+		defs: b.defs[:0], names: b.names[:0], nameIDs: b.nameIDs, nodes: b.nodes[:0], lists: b.lists[:0], scopes: b.scopes[:0],
+		bindings: b.bindings[:0], latest: b.latest, sites: b.sites[:0], finisher: b.finisher,
+	}
+	builders.Put(b)
 }
 
 const stillOpen ScopeID = 1<<31 - 1
@@ -212,6 +238,13 @@ func (b *Builder) Narrow(name string, typ Expr) {
 func (b *Builder) IsLocal(name string) bool {
 	s, ok := b.holder(b.nameIDs[name])
 	return ok && b.scopes[s].local()
+}
+
+// IsLocalType reports whether name is, so far, a type or a type parameter of an enclosing function or block.
+func (b *Builder) IsLocalType(name string) bool {
+	id := b.nameIDs[name]
+	s, ok := b.holder(id)
+	return ok && b.scopes[s].local() && b.bindings[b.latest[scopedName{s, id}]].flags&TypeOnly != 0
 }
 
 func (s *rawScope) local() bool { return s.kind >= BlockScope }

@@ -1,14 +1,16 @@
 package facts
 
-import (
-	"slices"
-	"strings"
-)
+import "slices"
 
 func (b *Builder) intern(s string) int32 {
 	id, ok := b.nameIDs[s]
 	if !ok && s != "" {
-		s = strings.Clone(s)
+		if b.text.Cap()-b.text.Len() < len(s) {
+			b.text.Reset()
+			b.text.Grow(max(len(s), 1024))
+		}
+		b.text.WriteString(s)
+		s = b.text.String()[b.text.Len()-len(s):]
 		id = int32(len(b.names))
 		b.names = append(b.names, s)
 		b.nameIDs[s] = id

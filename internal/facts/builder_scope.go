@@ -9,6 +9,10 @@ func (b *Builder) open(kind ScopeKind, def int32) *rawScope {
 		s.owner = b.defs[def].Qualified()
 		s.name = b.intern(b.defs[def].Name)
 	}
+	if n := len(b.scopes); n < cap(b.scopes) {
+		old := &b.scopes[:n+1][n] // from an earlier file
+		s.params, s.returns = old.params[:0], old.returns[:0]
+	}
 	b.scope = ScopeID(len(b.scopes))
 	b.scopes = append(b.scopes, s)
 	return &b.scopes[b.scope]

@@ -1,6 +1,9 @@
 package facts
 
-import "slices"
+import (
+	"math/bits"
+	"slices"
+)
 
 // Finish returns the facts. The Builder must not be used afterwards.
 func (b *Builder) Finish() *File {
@@ -23,8 +26,18 @@ func (b *Builder) Finish() *File {
 	f.drain()
 	slices.SortStableFunc(f.out.Entries, func(a, b Entry) int { return int(a.Scope - b.Scope) })
 	f.out.Settings, f.out.Package, f.out.Variant = b.settings, b.pkg, b.variant
-	f.out.prune()
-	return &File{Defs: b.defs, Links: f.out}
+	file := &File{Defs: slices.Clone(b.defs), Links: f.out}
+	file.Scopes, file.Entries, file.Sites = slices.Clone(file.Scopes), slices.Clone(file.Entries), slices.Clone(file.Sites)
+	file.prune()
+	b.recycle()
+	return file
+}
+
+// zeroed returns n zero values, in the memory of s if that is enough.
+func zeroed[T any](s []T, n int) []T {
+	s = slices.Grow(s[:0], n)[:n]
+	clear(s)
+	return s
 }
 
 func (b *Builder) bindExportList() {
@@ -68,18 +81,21 @@ type finisher struct {
 }
 
 func newFinisher(b *Builder) *finisher {
-	f := &finisher{
-		Builder:  b,
-		done:     make([][useCount]Expr, len(b.nodes)),
-		scopeIDs: make([]int32, len(b.scopes)),
-		first:    make([]int32, len(b.scopes)),
-		next:     make([]int32, len(b.bindings)),
-		unique:   make([]Expr, 256),
-		heights:  make([]uint8, 1, len(b.nodes)/2+1),
+	if b.finisher == nil {
+		b.finisher = &finisher{}
 	}
-	f.out.Names = b.names
-	f.out.Nodes = make([]Node, 1, len(b.nodes)/2+1)
-	f.out.Sites = make([]Site, 0, len(b.sites))
+	f := b.finisher
+	*f = finisher{
+		Builder:  b,
+		out:      Links{Names: b.names, Nodes: zeroed(f.out.Nodes, 1), Lists: f.out.Lists[:0], Scopes: f.out.Scopes[:0], Entries: f.out.Entries[:0], Sites: f.out.Sites[:0]},
+		done:     zeroed(f.done, len(b.nodes)),
+		scopeIDs: zeroed(f.scopeIDs, len(b.scopes)),
+		first:    zeroed(f.first, len(b.scopes)),
+		next:     zeroed(f.next, len(b.bindings)),
+		unique:   zeroed(f.unique, 1<<bits.Len(uint(len(b.nodes)+64))),
+		heights:  zeroed(f.heights, 1),
+		stack:    f.stack[:0],
+	}
 	for i := len(b.bindings) - 1; i >= 0; i-- {
 		s := b.bindings[i].scope
 		f.next[i], f.first[s] = f.first[s], int32(i+1)

@@ -1,6 +1,9 @@
 package facts
 
-// prune drops the nodes and names that nothing refers to, and numbers names by first use.
+import "slices"
+
+// prune drops the nodes and names that nothing refers to, and numbers names by
+// first use. Names, Nodes and Lists get memory of their own.
 func (l *Links) prune() {
 	moved := make([]Expr, len(l.Nodes))
 	l.eachRoot(func(x *Expr) { moved[*x] = 1 })
@@ -55,7 +58,7 @@ func (l *Links) prune() {
 	for i := range l.Entries {
 		rename(&l.Entries[i].Name)
 	}
-	l.Nodes, l.Lists = kept, lists
+	l.Nodes, l.Lists = slices.Clone(kept), lists
 	l.eachRoot(func(x *Expr) { *x = moved[*x] })
 }
 

@@ -367,7 +367,7 @@ func (x *extractor) mayBeType(e ast.Expr) bool {
 	case *ast.BasicLit, *ast.BinaryExpr, *ast.CallExpr:
 		return false
 	case *ast.Ident:
-		return e.IsExported() || !x.IsLocal(e.Name)
+		return !x.IsLocal(e.Name) || x.IsLocalType(e.Name)
 	case *ast.SelectorExpr:
 		id, ok := e.X.(*ast.Ident)
 		return ok && !x.IsLocal(id.Name)
