@@ -211,12 +211,13 @@ func (l locator) packageName(dir string) string {
 
 // moduleName is the crate's name and the module's path in it: tokio.sync.mutex.
 func moduleName(p lang.Project, file string) string {
-	dir, crate := locator{p}.manifest(file)
+	l := locator{p}
+	dir, crate := l.manifest(file)
 	if crate == "" {
 		crate = p.ImportRoot()
 	}
 	name := strings.TrimPrefix(strings.TrimPrefix(file, dir+"/"), "src/")
-	if name == "lib.rs" && crate != "" {
+	if crate != "" && (name == "lib.rs" || name == "main.rs" && l.library(crate, dir) == "") {
 		return crate
 	}
 	return strings.ReplaceAll(path.Join(crate, stem(name)), "/", ".")

@@ -42,6 +42,8 @@ func (x *extractor) assignment(n node) expr {
 		return unknown
 	case object.Field("property").Is("prototype") && x.path(object.First()) != unknown:
 		return x.extension(object.First(), name, outer, right)
+	case x.prototypeAliases[text(object)].OK():
+		return x.extension(x.prototypeAliases[text(object)], name, outer, right)
 	case object.Kind() == "this" && x.untyped && x.class != 0:
 		return x.ownField(name, outer, right)
 	case object.Kind() == "identifier" && x.atModuleLevel() && (x.untyped || isFunction(unwrap(right))):

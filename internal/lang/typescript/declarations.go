@@ -177,6 +177,9 @@ func (x *extractor) variable(n node, at place, hoisted bool) {
 	v.Value = x.initial(value, at.outer, v.Def, v.Type)
 	x.table = outer
 	x.declareIn(scope, at, v)
+	if global && value.Field("property").Is("prototype") {
+		x.prototypeAliases[v.Name] = value.First()
+	}
 	for ; global && value.Kind() == "assignment_expression"; value = value.Field("right") {
 		if value.Field("left").Is("module.exports") { // var app = module.exports = {}
 			x.exportName(facts.ModuleValue, name)

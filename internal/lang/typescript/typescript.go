@@ -116,6 +116,8 @@ type extractor struct {
 	expandos map[string]facts.ScopeID
 	// prototypes holds each X of an "X.prototype" in the file.
 	prototypes map[string]bool
+	// prototypeAliases holds the X of each "const p = X.prototype".
+	prototypeAliases map[string]node
 	// commentLine is set while reading a type out of a comment on that line.
 	commentLine int32
 	// silent is set while reading a type that makes no definitions, nor sites but on commentLine.
@@ -147,12 +149,13 @@ func extract(grammar *syntax.Grammar, file string, src []byte, after func(*extra
 	defer tree.Close()
 	root := tree.Root()
 	x := &extractor{
-		b:        facts.NewBuilder(facts.Scoping{Hoist: true}, facts.Def{Doc: fileDoc(root), End: lineCount(src)}),
-		file:     file,
-		untyped:  grammar == &jsGrammar,
-		ambient:  isDeclarationFile(file) && !listsExports(root),
-		topDefs:  map[string][]int32{},
-		expandos: map[string]facts.ScopeID{},
+		b:                facts.NewBuilder(facts.Scoping{Hoist: true}, facts.Def{Doc: fileDoc(root), End: lineCount(src)}),
+		file:             file,
+		untyped:          grammar == &jsGrammar,
+		ambient:          isDeclarationFile(file) && !listsExports(root),
+		topDefs:          map[string][]int32{},
+		expandos:         map[string]facts.ScopeID{},
+		prototypeAliases: map[string]node{},
 	}
 	if x.untyped {
 		x.prototypes = prototypeOwners(src)
