@@ -88,22 +88,26 @@ func (v *view) publicItems(ctx context.Context, name string) ([]*api.Item, error
 	if s.whole && len(own) > 0 {
 		items = own
 	}
+	passesOn := func(m api.Module) bool {
+		scopes := v.Facts(m.File).Scopes
+		return len(scopes) > 0 && scopes[0].ExportsStars.Len > 0
+	}
 	for _, c := range s.corpora {
 		if c > 0 {
-			v.noticeGaps(ctx, c, s.whole && len(items) > 0)
+			v.noticeGaps(ctx, c, len(items) == 0 || !s.whole && slices.ContainsFunc(s.public, passesOn))
 		}
 	}
 	return items, nil
 }
 
 // noticeGaps names what may be missing from a package's API.
-func (v *view) noticeGaps(ctx context.Context, c int32, selfContained bool) {
+func (v *view) noticeGaps(ctx context.Context, c int32, passesOn bool) {
 	p := v.set.Env().Packages[v.set.Installed(c)]
 	if skipped := v.set.Skipped(c); len(skipped) > 0 {
 		noticef(ctx, "%s of %s not indexed, such as %s: %s", plural(len(skipped), "file"), p.Name, skipped[0].Path, skipped[0].Reason)
 	}
 	lacking := slices.DeleteFunc(slices.Clone(p.Requires), func(dep int) bool { return v.set.CorpusOf(dep) != 0 })
-	if len(lacking) > 0 && !selfContained {
+	if len(lacking) > 0 && passesOn {
 		noticef(ctx, "what it passes on from %s is missing until `lode sync --pkgs %s --depth 1`", some(namesOf(v.set.Env(), lacking)), p.Name)
 	}
 }

@@ -88,14 +88,10 @@ func (a *API) exportedName(m Module, module string, e corpus.Edge) string {
 	if l := a.g.Langs.Named(a.g.Lang(m.File)); l != nil && l.Rules != nil && l.Rules.BareNames {
 		return a.g.Name(e.To)
 	}
-	return module + a.separator(m.File) + e.Name
-}
-
-func (a *API) separator(f corpus.File) string {
-	if a.g.Lang(f) == "rust" && strings.Contains(a.g.ModuleName(f)+a.g.Name(corpus.Node{File: f, Def: int32(len(a.g.Defs(f)) - 1)}), "::") {
-		return "::"
+	if e.Name == facts.ModuleValue {
+		return module
 	}
-	return "."
+	return module + "." + e.Name
 }
 
 func (a *API) add(name string, n corpus.Node, member bool) {
@@ -124,16 +120,28 @@ func (a *API) addMembers(c int32, public map[corpus.File]bool) {
 			a.add(g.Name(n), n, false)
 			continue
 		}
-		owner, ok := g.Owner(n)
-		if parent := (corpus.Node{File: n.File, Def: d.Parent}); !ok && d.Parent > 0 && g.Record(parent).Kind == facts.Module {
-			owner, ok = parent, true // a namespace
-		}
-		if item := a.byNode[owner]; ok && item != nil {
+		if owner := a.ownerOf(n); a.byNode[owner] != nil {
+			item := a.byNode[owner]
 			for _, ownerName := range item.Names {
-				a.add(ownerName+a.separator(n.File)+string(name), n, g.Record(owner).Kind != facts.Module)
+				a.add(ownerName+"."+string(name), n, g.Record(owner).Kind != facts.Module)
 			}
 		}
 	}
+}
+
+// ownerOf returns what a definition is a member of: a type, a namespace, or in JavaScript any object.
+func (a *API) ownerOf(n corpus.Node) corpus.Node {
+	if owner, ok := a.g.Owner(n); ok {
+		return owner
+	}
+	if name := a.g.Brief(n).Owner; name != "" {
+		for _, other := range a.g.Named(n.File.Corpus, name[strings.LastIndexByte(name, '.')+1:]) {
+			if d := a.g.Brief(other); other.File == n.File && d.Qualified() == name && a.byNode[other] != nil {
+				return other
+			}
+		}
+	}
+	return corpus.Node{}
 }
 
 // isSpecial reports Python's __call__ and the like.

@@ -223,9 +223,6 @@ func (b *build) write(ctx context.Context, id Identity, m *member, files []deps.
 		return err
 	}
 	defer done()
-	if b.lib.Dir != "" {
-		blob.Sweep(b.lib.folder(id), time.Hour)
-	}
 	byPath, paths := make(map[string]deps.File, len(files)), make([]string, len(files))
 	for i, f := range files {
 		byPath[f.Path], paths[i] = f, f.Path
@@ -234,7 +231,7 @@ func (b *build) write(ctx context.Context, id Identity, m *member, files []deps.
 			continue
 		}
 		raw, _ := read(f) // the indexing below names what cannot be read
-		if file := b.lib.folder(id, unpackedDir, filepath.FromSlash(f.Path)); !b.lib.write(file, func() error { return writeAtomically(file, raw) }) {
+		if file := b.lib.folder(id, unpackedDir, filepath.FromSlash(f.Path)); !b.lib.write(file, bytesOf(raw)) {
 			return fmt.Errorf("cannot unpack its sources: %w", b.lib.Unsaved())
 		}
 	}

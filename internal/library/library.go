@@ -7,15 +7,17 @@
 //	sets/KEY.seg, KEY.cat, KEY.rank        what spans a set of packages
 //	repos/HASH                             one repository's environment and set
 //
-// Every file is written whole under another name and then renamed, and all but
+// Every file is written whole in partial/ and then renamed, and all but
 // those in repos are named after what they were made from. So readers take no
 // lock, and a killed writer leaves nothing that could be believed.
 package library
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -62,6 +64,7 @@ const (
 	packagesDir = "packages"
 	setsDir     = "sets"
 	reposDir    = "repos"
+	partialDir  = "partial"
 	segmentName = "segment"
 	lockName    = "lock"
 )
@@ -96,14 +99,9 @@ func (l *Library) Unsaved() error {
 	return l.unsaved
 }
 
-// write runs save in the folder of file, and reports whether that worked.
-func (l *Library) write(file string, save func() error) bool {
-	err := errors.New("no home folder; set XDG_DATA_HOME")
-	if l.Dir != "" {
-		if err = os.MkdirAll(filepath.Dir(file), 0o777); err == nil {
-			err = save()
-		}
-	}
+// write puts what fill writes at file, atomically, and reports whether that worked.
+func (l *Library) write(file string, fill func(io.Writer) error) bool {
+	err := l.replace(file, fill)
 	if err == nil {
 		l.memory.Delete(file)
 		return true
@@ -114,8 +112,53 @@ func (l *Library) write(file string, save func() error) bool {
 	return false
 }
 
+func (l *Library) replace(file string, fill func(io.Writer) error) error {
+	if l.Dir == "" {
+		return errors.New("there is no home folder")
+	}
+	for _, dir := range []string{l.path(partialDir), filepath.Dir(file)} {
+		if err := os.MkdirAll(dir, 0o777); err != nil {
+			return err
+		}
+	}
+	temp, err := os.CreateTemp(l.path(partialDir), blob.TempPrefix)
+	if err != nil {
+		return err
+	}
+	if err = cmp.Or(fill(temp), temp.Close()); err == nil {
+		err = os.Rename(temp.Name(), file)
+	}
+	if err != nil {
+		_ = os.Remove(temp.Name())
+	}
+	return err
+}
+
+func bytesOf(data []byte) func(io.Writer) error {
+	return func(w io.Writer) error {
+		_, err := w.Write(data)
+		return err
+	}
+}
+
+// sweep removes what killed writers left behind. Live ones hold the lock.
+func (l *Library) sweep() {
+	if l.Dir == "" || len(deps.Names(l.path(partialDir))) == 0 {
+		return
+	}
+	lock, age := flock.New(l.path(lockName)), time.Hour
+	if alone, _ := lock.TryLock(); alone {
+		age = 0
+	}
+	blob.Sweep(l.path(partialDir), age)
+	_ = lock.Close()
+}
+
 func (l *Library) putBlob(file string, format blob.Format, sections [][]byte) {
-	if !l.write(file, func() error { return blob.WriteFile(file, format, sections...) }) {
+	if !l.write(file, func(w io.Writer) error {
+		_, err := blob.Write(w, format, sections...)
+		return err
+	}) {
 		l.memory.Store(file, blob.InMemory(format, sections...))
 	}
 }
@@ -146,24 +189,9 @@ func (l *Library) hasBlob(file string, format blob.Format) bool {
 }
 
 func (l *Library) putRecord(file string, data []byte) {
-	if !l.write(file, func() error { return writeAtomically(file, data) }) {
+	if !l.write(file, bytesOf(data)) {
 		l.memory.Store(file, data)
 	}
-}
-
-func writeAtomically(file string, data []byte) error {
-	temp, err := os.CreateTemp(filepath.Dir(file), blob.TempPrefix)
-	if err != nil {
-		return err
-	}
-	_, err = temp.Write(data)
-	if err = errors.Join(err, temp.Close()); err == nil {
-		err = os.Rename(temp.Name(), file)
-	}
-	if err != nil {
-		_ = os.Remove(temp.Name())
-	}
-	return err
 }
 
 // record is nil for a file that cannot be read.

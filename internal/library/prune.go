@@ -8,14 +8,13 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/lode/lode/internal/blob"
 	"github.com/lode/lode/internal/deps"
 )
 
 // states yields every repository's state, with its file.
 func (l *Library) states(yield func(string, *state) bool) {
 	for _, name := range deps.Names(l.path(reposDir)) {
-		if file := l.path(reposDir, name); name != lockName && !strings.HasPrefix(name, blob.TempPrefix) && !yield(file, decodeState(l.record(file))) {
+		if file := l.path(reposDir, name); name != lockName && !yield(file, decodeState(l.record(file))) {
 			return
 		}
 	}
@@ -58,7 +57,7 @@ func (l *Library) Clear(ctx context.Context) (bool, error) {
 	if err != nil {
 		return false, err
 	}
-	for _, dir := range []string{reposDir, setsDir, packagesDir} {
+	for _, dir := range []string{reposDir, setsDir, packagesDir, partialDir} {
 		err = errors.Join(err, os.RemoveAll(l.path(dir)))
 	}
 	unlock()
@@ -106,12 +105,13 @@ func (l *Library) Prune(ctx context.Context, dryRun bool) (unused []Unused, err 
 	}
 	sweep := func(dir string) {
 		for _, name := range deps.Names(dir) {
-			if ext := filepath.Ext(name); ext != "" && !used[filepath.Join(dir, strings.TrimSuffix(name, ext))] || strings.HasPrefix(name, blob.TempPrefix) {
+			if ext := filepath.Ext(name); ext != "" && !used[filepath.Join(dir, strings.TrimSuffix(name, ext))] {
 				remove(filepath.Join(dir, name))
 			}
 		}
 	}
 	sweep(l.path(setsDir))
+	remove(l.path(partialDir))
 	for _, folder := range below(l.path(packagesDir), 3) {
 		if used[folder] {
 			sweep(folder)

@@ -111,6 +111,7 @@ func (u *update) try(ctx context.Context) (*Set, error) {
 		return u.newSet(st), nil
 	}
 
+	u.sweep()
 	unlock, err := u.lock(ctx, u.path(lockName), true) // keeps pruning out
 	if err != nil {
 		return nil, err

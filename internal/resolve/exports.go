@@ -19,7 +19,7 @@ func (r *run) resolveExports() {
 	self := &value{kind: kindModule, unit: u, place: &place{at: &location{found: true, corpus: u.file.Corpus, space: u.scopes[0].space}}}
 	names, listed := u.exportList()
 	if !listed {
-		facade := u.rules.Facade == nil || u.rules.Facade(u.path)
+		facade := u.rules.Facade == nil || u.rules.Facade(u.path) || len(u.Defs) == 1 // a module that only imports is there to pass names on
 		names = r.publicNames(nil, u, facade, false)
 		if facade && u.Scopes[0].ExportsStars.Len > 0 {
 			names = r.starredNames(names, u.file.Corpus, u.scopes[0].space, search{})
