@@ -89,6 +89,7 @@ func (r *Repo) Nuke(ctx context.Context, req NukeRequest) ([]string, error) {
 	}
 	defer release()
 	r.setSnapshot(nil)
+	r.nukeSessions(ctx)
 	removed := []string{}
 	for _, dir := range []store.Dir{store.Dir(r.walk.Exclude[0]), spareDir(r.root)} {
 		was, removeErr := dir.Remove()

@@ -27,10 +27,13 @@ func Slash(p string) string {
 	return path.Clean(strings.ReplaceAll(p, `\`, "/"))
 }
 
+// IsAbs reports whether a path is absolute on any system.
+func IsAbs(p string) bool { return strings.HasPrefix(p, "/") || hasDrive(p) }
+
 // Resolve makes a path from a log absolute, if the working directory is known.
 func Resolve(cwd, p string) string {
 	p = Slash(strings.TrimPrefix(p, "file://"))
-	if p == "" || cwd == "" || p[0] == '/' || p[0] == '~' || hasDrive(p) {
+	if p == "" || cwd == "" || p[0] == '~' || IsAbs(p) {
 		return p
 	}
 	return path.Join(Slash(cwd), p)
@@ -97,4 +100,14 @@ func Walk(dir string, depth int, visit func(dir, name string)) {
 func Exists(path string) bool {
 	_, _, ok := statFile(path)
 	return ok
+}
+
+// Innermost returns the deepest of the folders that holds p, and p relative to it.
+func Innermost(p string, dirs []string) (dir, rel string, ok bool) {
+	for _, d := range dirs {
+		if below, inside := Within(p, d); inside && (!ok || len(below) < len(rel)) {
+			dir, rel, ok = d, below, true
+		}
+	}
+	return dir, rel, ok
 }

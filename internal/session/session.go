@@ -151,3 +151,9 @@ func Home(variable string, fallback ...string) []string {
 	}
 	return []string{dir}
 }
+
+// ActiveSince reports whether the session was last written to at t or later.
+// Both its own clock and its files' have to say so, since a copy renews the files'.
+func (s *Session) ActiveSince(t time.Time) bool {
+	return t.IsZero() || !s.Updated.Before(t) && !s.Modified.Before(t)
+}

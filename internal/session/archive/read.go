@@ -1,0 +1,148 @@
+package archive
+
+import (
+	"encoding/binary"
+	"encoding/json"
+	"fmt"
+	"hash/crc32"
+	"io"
+	"sync"
+
+	"github.com/klauspost/compress/zstd"
+)
+
+var sharedDecoder = sync.OnceValues(func() (*zstd.Decoder, error) {
+	return zstd.NewReader(nil, zstd.WithDecoderConcurrency(2), zstd.WithDecoderMaxMemory(1<<30))
+})
+
+// Reader reads a file lazily, for one goroutine.
+type Reader struct {
+	in      io.ReaderAt
+	size    int64
+	headers []byte
+	parts   map[int]*Part
+	raw     []byte
+	// The block read last, since hits come in runs.
+	lastAt Extent
+	last   []Record
+}
+
+// NewReader reads nothing yet.
+func NewReader(in io.ReaderAt, size int64) *Reader { return &Reader{in: in, size: size} }
+
+func (r *Reader) read(e Extent) ([]byte, error) {
+	if e[0] < 0 || e[1] < 0 || e[1] > r.size || e[0] > r.size-e[1] {
+		return nil, ErrDamaged
+	}
+	b := make([]byte, e[1])
+	if _, err := r.in.ReadAt(b, e[0]); err != nil && len(b) > 0 {
+		return nil, fmt.Errorf("%w: %w", ErrDamaged, err)
+	}
+	return b, nil
+}
+
+// Parts returns the number of parts.
+func (r *Reader) Parts() (int, error) {
+	if r.parts != nil {
+		return len(r.headers) / 16, nil
+	}
+	head, err := r.read(Extent{0, int64(len(magic)) + 1})
+	if err != nil || string(head[:len(magic)]) != magic {
+		return 0, ErrDamaged
+	}
+	if v := head[len(magic)]; v != version {
+		return 0, fmt.Errorf("the stored text has version %d, which needs a later release of lode", v)
+	}
+	tail, err := r.read(Extent{r.size - 8, 8})
+	if err != nil {
+		return 0, err
+	}
+	n := int64(min(binary.LittleEndian.Uint64(tail), uint64(r.size)))
+	if r.headers, err = r.read(Extent{r.size - 8 - 16*n, 16 * n}); err != nil {
+		return 0, err
+	}
+	r.parts = map[int]*Part{}
+	return int(n), nil
+}
+
+// Part returns a part's header.
+func (r *Reader) Part(i int) (*Part, error) {
+	if n, err := r.Parts(); err != nil {
+		return nil, err
+	} else if i < 0 || i >= n {
+		return nil, ErrDamaged
+	}
+	if p := r.parts[i]; p != nil {
+		return p, nil
+	}
+	le := binary.LittleEndian
+	b, err := r.read(Extent{int64(le.Uint64(r.headers[16*i:])), int64(le.Uint64(r.headers[16*i+8:]))})
+	p, n := new(Part), len(b)-4
+	if err != nil || n < 0 || crc32.ChecksumIEEE(b[:n]) != le.Uint32(b[n:]) || json.Unmarshal(b[:n], p) != nil {
+		return nil, ErrDamaged
+	}
+	r.parts[i] = p
+	return p, nil
+}
+
+func (r *Reader) decompress(dst []byte, e Extent) ([]byte, error) {
+	frame, err := r.read(e)
+	if err != nil {
+		return nil, err
+	}
+	z, err := sharedDecoder()
+	if err != nil {
+		return nil, err
+	}
+	if dst, err = z.DecodeAll(frame, dst); err != nil {
+		return nil, fmt.Errorf("%w: %w", ErrDamaged, err)
+	}
+	return dst, nil
+}
+
+// Resume returns the state that was stored with a part.
+func (r *Reader) Resume(p *Part) ([]byte, error) { return r.decompress(nil, p.Resume) }
+
+// Records returns a block's records, which the caller must not change.
+func (r *Reader) Records(b Block) (records []Record, err error) {
+	if r.last != nil && b.At == r.lastAt && len(r.last) == b.Records {
+		return r.last, nil
+	}
+	if r.raw, err = r.decompress(r.raw[:0], b.At); err != nil {
+		return nil, err
+	}
+	if records, err = decodeRecords(r.raw); err != nil || len(records) != b.Records {
+		return nil, ErrDamaged
+	}
+	r.lastAt, r.last = b.At, records
+	return records, nil
+}
+
+// Record returns the nth record of a part.
+func (r *Reader) Record(p *Part, n int) (*Record, error) {
+	for _, b := range p.Blocks {
+		if n >= 0 && n < b.Records {
+			records, err := r.Records(b)
+			if err != nil {
+				return nil, err
+			}
+			return &records[n], nil
+		}
+		n -= b.Records
+	}
+	return nil, ErrDamaged
+}
+
+// Each visits all the records of a part.
+func (r *Reader) Each(p *Part, visit func(*Record)) error {
+	for _, b := range p.Blocks {
+		records, err := r.Records(b)
+		if err != nil {
+			return err
+		}
+		for i := range records {
+			visit(&records[i])
+		}
+	}
+	return nil
+}

@@ -1,0 +1,244 @@
+package lode
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/lode/lode/internal/session"
+	"github.com/lode/lode/internal/session/agents"
+)
+
+// A SessionOutline is a session with its turns.
+type SessionOutline struct {
+	Session
+	Turns []Turn `json:"turns"`
+	// Credits and Tokens add up the turns'. They are nil if no turn records any.
+	Credits *float64 `json:"credits"`
+	Tokens  *Tokens  `json:"tokens"`
+	// RecordTypes counts the records by the format's own names for them.
+	RecordTypes map[string]int `json:"record_types"`
+	// What was skipped. A half-written last line counts as malformed.
+	MalformedLines int `json:"malformed_lines"`
+	UnknownRecords int `json:"unknown_records"`
+}
+
+// LogLines cites a place in a log. OpenCode's store has no lines: there they are 0, and MessageID is set.
+type LogLines struct {
+	StartLine int    `json:"start_line"`
+	EndLine   int    `json:"end_line"`
+	MessageID string `json:"message_id,omitempty"`
+}
+
+// A Turn is a prompt and all that follows it up to the next.
+type Turn struct {
+	// Index counts from 1.
+	Index int `json:"index"`
+	LogLines
+	Time *time.Time `json:"time"`
+	// Prompt is cut, with "…", after 400 characters.
+	Prompt     string         `json:"prompt"`
+	Tools      map[string]int `json:"tools"`
+	ToolErrors int            `json:"tool_errors"`
+	// Files are those that calls read or changed without failing; Edited are the changed ones.
+	Files     []string   `json:"files"`
+	Edited    []string   `json:"edited"`
+	Credits   *float64   `json:"credits"`
+	Tokens    *Tokens    `json:"tokens"`
+	Subagents []Subagent `json:"subagents"`
+	Markers   []Marker   `json:"markers"`
+	// Reverted is set if the turn was later undone.
+	Reverted bool `json:"reverted,omitempty"`
+}
+
+// Tokens counts a model's tokens. Input leaves out the Cached ones.
+type Tokens struct {
+	Input  int64 `json:"input"`
+	Cached int64 `json:"cached"`
+	Output int64 `json:"output"`
+}
+
+// A Subagent is a dispatch of one. ID is empty if the log does not name its session.
+type Subagent struct {
+	Name   string `json:"name"`
+	ID     string `json:"id,omitempty"`
+	Line   int    `json:"line"`
+	Failed bool   `json:"failed,omitempty"`
+}
+
+// A Marker is a "compaction", "revert", "clear", "cancelled" or "error".
+type Marker struct {
+	Kind string `json:"kind"`
+	Line int    `json:"line"`
+	// FromLine is the first line that a revert undoes.
+	FromLine int    `json:"from_line,omitempty"`
+	Text     string `json:"text,omitempty"`
+}
+
+// OutlineSession reads a session's log and summarises each turn.
+func (r *Repo) OutlineSession(ctx context.Context, req SessionRequest) (SessionOutline, error) {
+	s, err := findSession(ctx, req)
+	if err != nil {
+		return SessionOutline{}, err
+	}
+	out := SessionOutline{Session: sessionOf(s, agents.Children(s)), Turns: []Turn{}}
+	o, err := agents.Named(s.Agent).Outline(s)
+	if err != nil {
+		return SessionOutline{}, err
+	}
+	warn(ctx, s, &o.Cursor)
+	if out.RecordTypes, out.MalformedLines, out.UnknownRecords = o.Types, o.Malformed, o.Unknown; o.Partial {
+		out.MalformedLines++
+	}
+	for _, t := range o.Turns {
+		out.Turns = append(out.Turns, turnOf(s, t, o.Reverts))
+		if t.Credits != nil {
+			out.Credits = cmp.Or(out.Credits, new(float64))
+			*out.Credits += *t.Credits
+		}
+		if t.Tokens.Total() > 0 {
+			sum := cmp.Or(out.Tokens, new(Tokens))
+			out.Tokens = &Tokens{sum.Input + t.Tokens.Input, sum.Cached + t.Tokens.Cached, sum.Output + t.Tokens.Output}
+		}
+	}
+	return out, ctx.Err()
+}
+
+func warn(ctx context.Context, s *session.Session, c *session.Cursor) {
+	if warnings := c.Warnings(); warnings != nil {
+		noticef(ctx, "%s: %s", s.Path, strings.Join(warnings, "; "))
+	}
+}
+
+func logLines(byMessage bool, start, end int, message string) LogLines {
+	if byMessage {
+		return LogLines{MessageID: message}
+	}
+	return LogLines{StartLine: start, EndLine: end}
+}
+
+func turnOf(s *session.Session, t *session.Turn, reverts []session.Span) Turn {
+	line := func(n int) int { return logLines(s.ByMessage, n, n, "").StartLine }
+	out := Turn{
+		Index: t.Opening.Turn, LogLines: logLines(s.ByMessage, t.Opening.Line, t.EndLine, t.Opening.Message),
+		Time: knownTime(t.Opening.Time), Prompt: t.Opening.Text, Tools: t.Tools, ToolErrors: t.ToolErrors,
+		Files: append([]string{}, t.Edited...), Edited: append([]string{}, t.Edited...),
+		Credits: t.Credits, Reverted: session.Undone(reverts, t.Opening.Line),
+		Subagents: listOf(t.Dispatches, 0, func(e session.Event) Subagent { return Subagent{e.Agent, e.Child, line(e.Line), e.Failed} }).Items,
+		Markers:   listOf(t.Markers, 0, func(e session.Event) Marker { return Marker{e.Tool, line(e.Line), line(e.From), e.Text} }).Items,
+	}
+	for _, path := range t.Read {
+		if !slices.Contains(t.Edited, path) {
+			out.Files = append(out.Files, path)
+		}
+	}
+	if t.Tokens.Total() > 0 {
+		out.Tokens = (*Tokens)(&t.Tokens)
+	}
+	return out
+}
+
+// A ShowSessionRequest selects records by one of Turn, lines and MessageID, or else all.
+type ShowSessionRequest struct {
+	SessionRequest
+	Turn int
+	LogLines
+	// Raw gives the log's own lines, with any secrets in them, in place of masked text.
+	Raw   bool
+	Limit int
+}
+
+// A SessionRecord is one thing said or done in a session.
+type SessionRecord struct {
+	LogLines
+	Turn int        `json:"turn"`
+	Time *time.Time `json:"time"`
+	// Role is "user", "assistant", "tool", "system" or "file". Kind is finer: "prompt", "steer",
+	// "reply", "reasoning", "summary", "call", "result", "dispatch", "marker", "file" or "raw".
+	Role string `json:"role"`
+	Kind string `json:"kind"`
+	// Tool is the tool of a call or result, or the kind of a marker.
+	Tool     string `json:"tool,omitempty"`
+	Text     string `json:"text"`
+	Failed   bool   `json:"failed,omitempty"`
+	Reverted bool   `json:"reverted,omitempty"`
+}
+
+func recordOf(byMessage bool, e *session.Event) SessionRecord {
+	return SessionRecord{LogLines: logLines(byMessage, e.Line, e.EndLine, e.Message), Turn: e.Turn, Time: knownTime(e.Time),
+		Role: e.Kind.Role(), Kind: e.Kind.String(), Tool: e.Tool, Text: e.Text, Failed: e.Failed}
+}
+
+// ShowSession returns the readable text of a session's records.
+func (r *Repo) ShowSession(ctx context.Context, req ShowSessionRequest) (List[SessionRecord], error) {
+	var none List[SessionRecord]
+	byLine := req.StartLine != 0 || req.EndLine != 0
+	if req.EndLine == 0 {
+		req.EndLine = req.StartLine
+	}
+	if req.Turn < 0 || byLine && (req.StartLine < 1 || req.EndLine < req.StartLine) {
+		return none, usagef("turns and lines count from 1, and a range of lines runs upwards")
+	} else if req.Turn > 0 && byLine {
+		return none, usagef("choose a turn or lines, not both")
+	}
+	s, err := findSession(ctx, req.SessionRequest)
+	if err != nil {
+		return none, err
+	}
+	if s.ByMessage && (byLine || req.Raw) {
+		return none, usagef("%s's store has no lines; choose a turn or a message id", s.Agent)
+	}
+	var records []SessionRecord
+	var reader *session.Reader
+	turn := session.Span{To: -1}
+	reader = session.NewReader(s, session.Cursor{}, func(e *session.Event) {
+		if e.Turn == req.Turn && turn.From == 0 {
+			turn.From = e.Line
+		} else if e.Turn > req.Turn && turn.To < 0 {
+			turn.To = e.Line - 1
+		}
+		if ctx.Err() != nil {
+			reader.Stop()
+		}
+		if e.Kind != session.Usage && (req.Turn == 0 || e.Turn == req.Turn) && (req.MessageID == "" || e.Message == req.MessageID) &&
+			(!byLine || e.Line <= req.EndLine && e.EndLine >= req.StartLine) {
+			records = append(records, recordOf(s.ByMessage, e))
+		}
+	})
+	if err := cmp.Or(agents.Named(s.Agent).Read(reader), ctx.Err()); err != nil {
+		return none, err
+	}
+	warn(ctx, s, &reader.Cursor)
+	switch {
+	case req.Turn > reader.Turn:
+		return none, &NotFoundError{What: "turn", Name: fmt.Sprint(req.Turn), Hint: "the session has " + plural(reader.Turn, "turn")}
+	case req.MessageID != "" && records == nil:
+		return none, &NotFoundError{What: "message", Name: req.MessageID}
+	case req.Raw && req.Turn > 0:
+		records, err = rawRecords(s.Path, turn.From, turn.To)
+	case req.Raw:
+		records, err = rawRecords(s.Path, req.StartLine, cmp.Or(req.EndLine, -1))
+	}
+	if byLine && records == nil && req.StartLine > reader.Line {
+		return none, &NotFoundError{What: "line", Name: fmt.Sprint(req.StartLine), Hint: "the log has " + plural(reader.Line, "line")}
+	}
+	return listOf(records, req.Limit, func(rec SessionRecord) SessionRecord {
+		rec.Reverted = session.Undone(reader.Reverts, rec.StartLine)
+		return rec
+	}), err
+}
+
+// rawRecords returns lines of a file, to its end if to is negative.
+func rawRecords(path string, from, to int) (records []SessionRecord, err error) {
+	n := 0
+	err = session.EachLine(path, 0, func(line string, _ int) bool {
+		if n++; n >= from {
+			records = append(records, SessionRecord{LogLines: LogLines{StartLine: n, EndLine: n}, Kind: "raw", Text: strings.TrimRight(line, "\r\n")})
+		}
+		return n != to
+	})
+	return records, err
+}
