@@ -68,6 +68,8 @@ type Rules struct {
 	// fits a parameter of type to, when their names differ: int to long, String to
 	// Object. from is "" for a type of the corpus. Without it, a fit is held possible.
 	Converts func(from, to string) bool
+	// Conversions: T(x) converts, so it is a reference to the type and no call (Go).
+	Conversions bool
 	// Structural: a type implements every interface whose methods it has (Go).
 	Structural bool
 }

@@ -1,6 +1,7 @@
 package resolve
 
 import (
+	"iter"
 	"slices"
 
 	"github.com/lode/lode/internal/facts"
@@ -33,11 +34,55 @@ func (r *run) resolveDispatch() {
 			r.dispatchStructural(&h, self, name, implements)
 		}
 	}
+	for s := range u.Scopes {
+		if scope := &u.Scopes[s]; scope.Kind == facts.ClassScope && scope.Bases.Len > 1 && scope.Def != 0 && !u.rules.Structural {
+			r.steps = 0
+			r.dispatchInherited(r.class(u, int32(s)))
+		}
+	}
 }
 
-func (r *run) dispatch(base, impl *hit) {
-	if from, ok := base.target(); ok && from != r.node(impl.def) {
-		r.edges = append(r.edges, Edge{From: from, To: r.node(impl.def), Line: impl.definition().Line, Kind: facts.Dispatch})
+// dispatchInherited covers a class that meets an interface with methods from an unrelated base.
+func (r *run) dispatchInherited(c *class) {
+	for _, a := range r.lineage(c)[1:] {
+		if a.class == nil || a.class.unit.prelude || !a.class.def().Is(facts.Interface) {
+			continue
+		}
+		for method, name := range r.methods(a.class) {
+			method.owner = a.value
+			for _, impl := range r.member(c.plain, name, asCallee) {
+				if !impl.isOverload() || impl.isDeclaration() || impl.owner == nil || c.unit.rules.Overloads && !r.sameSignature(&impl, &method) {
+					continue
+				}
+				if impl.owner.class != c && r.as(impl.owner, a.class) == nil {
+					r.dispatchAt(c.def().Line, &method, &impl)
+				}
+				break
+			}
+		}
+	}
+}
+
+// methods yields the functions that an interface itself declares.
+func (r *run) methods(iface *class) iter.Seq2[hit, word] {
+	return func(yield func(hit, word) bool) {
+		u, info := iface.unit, iface.info()
+		r.read(u, info.space.key(askNames))
+		for i := info.first; i < info.end; i++ {
+			r.read(u, u.keys[i])
+			if h := u.hit(i); h.isOverload() && !yield(h, u.word(u.Entries[i].Name)) {
+				return
+			}
+		}
+	}
+}
+
+func (r *run) dispatch(base, impl *hit) { r.dispatchAt(impl.definition().Line, base, impl) }
+
+func (r *run) dispatchAt(line int32, base, impl *hit) {
+	from, fromOK := base.target()
+	if to, ok := impl.target(); ok && fromOK && from != to {
+		r.edges = append(r.edges, Edge{From: from, To: to, Line: line, Kind: facts.Dispatch})
 	}
 }
 
@@ -85,76 +130,4 @@ func (r *run) dispatchVariants(impl *hit, key facts.Key) {
 	if hits = choose(neutral, hits); len(hits) > 0 {
 		r.dispatch(&hits[0], impl)
 	}
-}
-
-// maxInterfaces bounds the files whose interfaces are tried for one method; the nearest are taken.
-const maxInterfaces = 128
-
-// dispatchStructural leads from the method of that name in each interface that self satisfies.
-func (r *run) dispatchStructural(impl *hit, self *value, name word, implements map[[2]*class]bool) {
-	u := r.root
-	files := r.providers(u.file.Corpus, u.family.in(inInterfaces).key(name.hash))
-	if len(files) > maxInterfaces {
-		files = r.nearest(u, files, maxInterfaces)
-	}
-	for _, f := range files {
-		other := r.load(f)
-		if !impl.definition().Is(facts.Exported) && other.scopes[0].space != u.scopes[0].space {
-			continue
-		}
-		for s := range other.Scopes {
-			if !other.Defs[other.Scopes[s].Def].Is(facts.Interface) {
-				continue
-			}
-			i := other.find(other.scopes[s].space.key(name.hash))
-			if i < 0 {
-				continue
-			}
-			r.steps = 0
-			method, iface := other.hit(i), r.class(other, int32(s))
-			if !matches(iface, &method, impl) {
-				continue
-			}
-			pair := [2]*class{self.class, iface}
-			ok, known := implements[pair]
-			if !known {
-				ok = r.satisfies(self, iface)
-				implements[pair] = ok
-			}
-			if ok {
-				r.dispatch(&method, impl)
-			}
-		}
-	}
-}
-
-// matches reports whether impl has the signature of a method of iface.
-func matches(iface *class, method, impl *hit) bool {
-	if len(iface.params) > 0 || impl.owner.is(kindInstance) && len(impl.owner.class.params) > 0 {
-		a, _ := method.unit.params(method.x)
-		b, _ := impl.unit.params(impl.x)
-		return len(a) == len(b)
-	}
-	return method.unit.spelling(method.x, 0) == impl.unit.spelling(impl.x, 0)
-}
-
-func (r *run) satisfies(v *value, iface *class) bool {
-	// An embedded type that is not indexed may supply any method.
-	opaque := slices.ContainsFunc(r.lineage(v.class), func(a ancestor) bool { return a.kind == kindOutside && a.imported })
-	for _, a := range r.lineage(iface) {
-		if a.class == nil {
-			continue
-		}
-		u, info := a.class.unit, a.class.info()
-		r.read(u, info.space.key(askNames))
-		for i := info.first; i < info.end; i++ {
-			r.read(u, u.keys[i])
-			method := u.hit(i)
-			hits := r.member(v, u.word(u.Entries[i].Name), asCallee)
-			if len(hits) == 0 && !opaque || len(hits) > 0 && (!hits[0].isOverload() || !matches(a.class, &method, &hits[0])) {
-				return false
-			}
-		}
-	}
-	return true
 }

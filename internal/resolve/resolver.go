@@ -67,10 +67,10 @@ func (r *Resolver) Resolve(f File) Result {
 	}
 	run.start(u)
 	run.resolveSites()
-	run.resolveDispatch()
-	run.resolveExports()
+	run.guard(run.resolveDispatch)
+	run.guard(run.resolveExports)
 	slices.Sort(run.asked)
-	result := Result{Edges: slices.Concat(orderEdges(run.edges)), Asked: slices.Concat(slices.Compact(run.asked))}
+	result := Result{Edges: slices.Concat(orderEdges(run.edges)), Asked: slices.Concat(slices.Compact(run.asked)), Fault: run.fault}
 	run.reset()
 	r.runs.Put(run)
 	return result

@@ -162,3 +162,25 @@ func TestResultsDoNotDependOnOrder(t *testing.T) {
 	}
 	wg.Wait()
 }
+
+// faulty has an index out of range wherever lib.py is read.
+type faulty struct{ *langtest.Universe }
+
+func (u faulty) Facts(f resolve.File) *facts.File {
+	file := u.Universe.Facts(f)
+	if u.Path(f) == "lib.py" {
+		file.Nodes = nil
+	}
+	return file
+}
+
+func TestFaultCostsOneSite(t *testing.T) {
+	u := universe(t, map[string]string{"a.py": "import lib\nlib.make().run()\ndef f(): f()\n", "lib.py": library})
+	result := resolve.New(faulty{u}, langs).Resolve(u.Files()[0])
+	has := func(kind facts.EdgeKind, line int32) bool {
+		return slices.ContainsFunc(result.Edges, func(e resolve.Edge) bool { return e.Kind == kind && e.Line == line })
+	}
+	if result.Fault == nil || !has(facts.Unbound, 2) || !has(facts.Call, 3) {
+		t.Errorf("got %+v", result)
+	}
+}

@@ -1,6 +1,12 @@
 package resolve
 
-import "github.com/lode/lode/internal/facts"
+import (
+	"fmt"
+	"runtime"
+	"runtime/debug"
+
+	"github.com/lode/lode/internal/facts"
+)
 
 // Bounds on the work for one site. Beyond them a value is unknown.
 const (
@@ -14,6 +20,7 @@ type run struct {
 	root  *unit
 	edges []Edge
 	asked []facts.Key
+	fault error
 	// loaded pins the units that the run has seen, so that each has one identity.
 	loaded    map[File]*unit
 	provided  map[corpusKey][]File
@@ -71,7 +78,7 @@ func (r *run) start(u *unit) {
 }
 
 func (r *run) reset() {
-	r.root, r.edges, r.asked = nil, r.edges[:0], r.asked[:0]
+	r.root, r.fault, r.edges, r.asked = nil, nil, r.edges[:0], r.asked[:0]
 	clear(r.loaded)
 	clear(r.provided)
 	clear(r.meanings)
@@ -133,6 +140,26 @@ func (r *run) prelude(u *unit) *unit {
 		r.preludes = append(r.preludes, p)
 	}
 	return p
+}
+
+// guard runs f, and keeps a fault of ours on unforeseen code from failing the
+// whole index. The universe's own panics, which tell of damage, pass through.
+func (r *run) guard(f func()) (ok bool) {
+	defer func() {
+		p := recover()
+		if p == nil {
+			return
+		}
+		_, unmapped := p.(interface{ Addr() uintptr })
+		if _, ours := p.(runtime.Error); !ours || unmapped {
+			panic(p)
+		}
+		if r.depth = 0; r.fault == nil {
+			r.fault = fmt.Errorf("resolving %s: %v\n%s", r.root.path, p, debug.Stack())
+		}
+	}()
+	f()
+	return true
 }
 
 // enter reports whether there is room for one more step. If so, leave must follow.

@@ -22,20 +22,39 @@ func (r *run) emit(s *facts.Site, to Node) {
 }
 
 func (r *run) resolveSites() {
-	for i := range r.root.Sites {
-		r.steps = 0
-		switch s := &r.root.Sites[i]; s.Kind {
-		case facts.Call, facts.Decorator:
-			r.resolveCall(s)
-		case facts.Import:
-			r.resolveImport(s)
-		case facts.Registered:
-			r.resolveRegistration(s)
-		case facts.Reference:
-			r.emitAll(s, r.uses(s.Expr, asValue))
-		default:
-			r.emitAll(s, r.uses(s.Expr, asType))
+	sites := r.root.Sites
+	all := func() {
+		for ; len(sites) > 0; sites = sites[1:] {
+			r.resolveSite(&sites[0])
 		}
+	}
+	for !r.guard(all) {
+		if s := &sites[0]; s.Kind == facts.Call {
+			r.guess(s, r.root.lastName(s.Expr))
+		}
+		sites = sites[1:]
+	}
+}
+
+func (r *run) resolveSite(s *facts.Site) {
+	r.steps = 0
+	switch s.Kind {
+	case facts.Call, facts.Decorator:
+		r.resolveCall(s)
+	case facts.Import:
+		r.resolveImport(s)
+	case facts.Registered:
+		r.resolveRegistration(s)
+	case facts.Reference:
+		r.emitAll(s, r.uses(s.Expr, asValue))
+	default:
+		r.emitAll(s, r.uses(s.Expr, asType))
+	}
+}
+
+func (r *run) guess(s *facts.Site, name string) {
+	if name != "" {
+		r.edges = append(r.edges, Edge{From: r.node(s.From), Name: name, Line: s.Line, Kind: facts.Unbound})
 	}
 }
 
@@ -109,6 +128,9 @@ func (r *run) resolveCall(s *facts.Site) {
 		sure = len(hits) < 2 || hits[0].receiver != hits[1].receiver || hits[0].scope == hits[1].scope ||
 			hits[0].unit.Scopes[hits[0].scope].Kind != facts.ExtensionScope
 	}
+	if u.rules.Conversions && len(hits) == 1 && hits[0].isType() {
+		s = &facts.Site{From: s.From, Line: s.Line, Kind: facts.Reference}
+	}
 	before := len(r.edges)
 	if sure {
 		r.emitAll(s, hits)
@@ -119,7 +141,7 @@ func (r *run) resolveCall(s *facts.Site) {
 	if len(m.hits) > 0 && sure && !some(m.hits, func(h *hit) bool { return r.mayBeOurs(h, n) }) {
 		return
 	}
-	r.edges = append(r.edges, Edge{From: r.node(s.From), Name: u.Names[n.Name], Line: s.Line, Kind: facts.Unbound})
+	r.guess(s, u.Names[n.Name])
 }
 
 // mayBeOurs reports whether a call that gave no edge may still reach a definition of that name.

@@ -33,7 +33,7 @@ type Node struct {
 }
 
 // An Edge belongs to the file that was resolved, and Line is in that file.
-// From is usually there too; a Dispatch edge belongs to its implementation's file.
+// From is usually there too; a Dispatch edge belongs to the file of the type that implements.
 type Edge struct {
 	From, To Node
 	// Name is set for facts.Unbound and facts.Registered, which have no To, and for facts.Exports.
@@ -48,4 +48,6 @@ type Result struct {
 	// Asked holds every key that the edges depend on, directly or through other
 	// files, answered or not. The edges stand until an answer to one of them changes.
 	Asked []facts.Key
+	// Fault is the first error in the resolver's own code. It cost one site, whose call is left as a guess.
+	Fault error
 }

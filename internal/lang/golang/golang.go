@@ -31,6 +31,7 @@ var rules = lang.Rules{
 	Prelude:      prelude,
 	PreludePath:  "builtin.go",
 	Index:        facts.ElemMember,
+	Conversions:  true,
 	Structural:   true,
 }
 

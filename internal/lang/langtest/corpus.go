@@ -167,6 +167,15 @@ func (u *Universe) LinkBytes(f resolve.File) int { return len(u.file(f).links) }
 // Def returns the definition of a node.
 func (u *Universe) Def(n resolve.Node) *facts.Def { return &u.file(n.File).defs[n.Def] }
 
+// edges resolves f, and does not forgive the resolver's faults as the indexer does.
+func edges(r *resolve.Resolver, f resolve.File) []resolve.Edge {
+	result := r.Resolve(f)
+	if result.Fault != nil {
+		panic(result.Fault)
+	}
+	return result.Edges
+}
+
 // Dump writes the edges of one kind in dir as the scorer in bench/edges reads
 // them: path, line, the target's path, line and name. An edge without a target has only the name.
 func Dump(w io.Writer, langs lang.Table, dir string, kind facts.EdgeKind) error {
@@ -182,13 +191,13 @@ func Dump(w io.Writer, langs lang.Table, dir string, kind facts.EdgeKind) error 
 	var out []byte
 	for _, f := range u.Files() {
 		out = out[:0]
-		for _, e := range r.Resolve(f).Edges {
+		for _, e := range edges(r, f) {
 			switch to := u.Def(e.To); {
 			case e.Kind != kind:
 			case kind == facts.Unbound || kind == facts.Registered:
 				out = fmt.Appendf(out, "%s\t%d\t-\t0\t%s\n", u.Path(f), e.Line, e.Name)
 			case kind == facts.Dispatch:
-				out = fmt.Appendf(out, "%s\t%d\t%s\t%d\t%s\n", u.Path(e.From.File), u.Def(e.From).Line, u.Path(f), to.Line, to.Name)
+				out = fmt.Appendf(out, "%s\t%d\t%s\t%d\t%s\n", u.Path(e.From.File), u.Def(e.From).Line, u.Path(e.To.File), to.Line, to.Name)
 			default:
 				out = fmt.Appendf(out, "%s\t%d\t%s\t%d\t%s\n", u.Path(f), e.Line, u.Path(e.To.File), to.Line, to.Name)
 			}

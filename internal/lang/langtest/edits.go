@@ -73,10 +73,10 @@ func (u *Universe) CheckEdits(texts map[string]string, n int) error {
 		}
 		r := resolve.New(after, u.langs)
 		for i, f := range files {
+			was, is := before[i].Edges, edges(r, f)
 			if i == edited || Affected(before[i], changed) {
 				continue
 			}
-			was, is := before[i].Edges, r.Resolve(f).Edges
 			for j := range max(len(was), len(is)) {
 				if a, b := u.describe(was, j), after.describe(is, j); a != b {
 					return fmt.Errorf("%s would not be resolved again after %s in %s, but its edge %s becomes %s", u.Path(f), how, path, a, b)

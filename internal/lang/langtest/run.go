@@ -23,7 +23,7 @@ const editsPerArchive = 60
 // A mark speaks of its own line:
 //
 //	@call T, @reference T, @decorator T, @inherits T, @patch T, @import T   an edge to T
-//	@dispatch T       an edge from T to the definition on this line
+//	@dispatch T       an edge from T to the definition on this line, or to one that it brings in
 //	@unbound name     a call that is only a guess
 //	@registered G     a registration in a group whose name ends with G
 //	@nocall           neither a call nor a guess; likewise @noreference, @nodispatch and so on
@@ -104,7 +104,7 @@ func (u *Universe) observe(r *resolve.Resolver, f resolve.File) []observation {
 	for _, d := range u.file(f).defs[1:] {
 		out = append(out, observation{"def", int(d.Line), []string{d.Kind.String() + " " + d.Qualified()}})
 	}
-	for _, e := range r.Resolve(f).Edges {
+	for _, e := range edges(r, f) {
 		o := observation{kind: e.Kind.String(), line: int(e.Line)}
 		switch e.Kind {
 		case facts.Unbound:
@@ -190,7 +190,7 @@ func Survives(t *testing.T, langs lang.Table, path, src string) {
 				t.Errorf("definition %d is out of order: %+v", i, d)
 			}
 		}
-		for _, e := range r.Resolve(f).Edges {
+		for _, e := range edges(r, f) {
 			if int(e.From.Def) >= len(defs) || int(e.To.Def) >= len(defs) || e.Line < 1 {
 				t.Errorf("edge out of range: %+v", e)
 			}
