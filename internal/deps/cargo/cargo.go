@@ -143,6 +143,7 @@ func (w *workspace) add() {
 				case !member || c.Source != "":
 				case index[dep] >= 0:
 					w.Declare(index[dep], scope)
+					w.Watch(filepath.Join(w.Package(index[dep]).Root, "Cargo.toml"))
 					w.rename(index[dep])
 				case !own:
 					w.Lack(name, crates[dep].Version, "cargo fetch")
@@ -204,7 +205,7 @@ func (w *workspace) candidates(c locked) []string {
 	var dirs []string
 	if c.Source == "" {
 		for _, d := range w.declared {
-			if d.name == c.Name && d.path != "" && !w.Own(d.path) {
+			if d.name == c.Name && d.path != "" && !w.Own(d.path) && w.Exists(d.path) {
 				dirs = append(dirs, d.path)
 			}
 		}

@@ -119,6 +119,7 @@ func (f *finder) add(scope string, module *pom, remedy string) {
 		case i < 0:
 		case d.top:
 			f.Declare(i, scope)
+			f.Watch(f.Package(i).Root)
 		default:
 			if f.Offer(i, scope); d.from >= 0 {
 				f.Require(d.from, i)

@@ -31,7 +31,7 @@ type project struct {
 }
 
 func discover(s *deps.Scan) {
-	projects := []*project{{}}
+	var projects []*project
 	for _, manifest := range s.Declaring() {
 		dir := deps.Dir(manifest)
 		if path.Base(dir) == "requirements" {
@@ -42,6 +42,9 @@ func discover(s *deps.Scan) {
 			at, projects = len(projects), append(projects, &project{dir: dir})
 		}
 		projects[at].read(s, s.Abs(manifest))
+	}
+	if len(projects) == 0 {
+		projects = append(projects, new(project))
 	}
 	sites := map[string]*site{}
 	for _, p := range projects {
@@ -58,13 +61,23 @@ func discover(s *deps.Scan) {
 		for _, r := range p.requires {
 			name := deps.Canonical(r.name)
 			own := slices.ContainsFunc(projects, func(p *project) bool { return deps.Canonical(p.name) == name })
-			switch d := installed.byName[name]; {
+			d := installed.byName[name]
+			if d != nil {
+				s.Watch(d.metadata)
+				s.Watch(filepath.Dir(d.metadata))
+			}
+			switch {
 			case d != nil && d.index >= 0:
 				s.Declare(d.index, env.scope)
-				s.Watch(d.metadata)
 			case d == nil && !own && !r.optional:
 				s.Lack(r.name, "", remedy(s, p))
 			}
+		}
+	}
+	// The only environment also serves the scripts and tests outside its project's folder.
+	for _, installed := range sites {
+		for i := 0; len(sites) == 1 && i < len(installed.all); i++ {
+			s.Offer(installed.all[i], "")
 		}
 	}
 }
