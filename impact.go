@@ -44,7 +44,8 @@ type Impact struct {
 // A Change is a changed definition. A removed one has the place that it had.
 type Change struct {
 	Site
-	// Change is "added", "modified" or "removed", or "named" if the request gave it.
+	// Change is "added", "modified", "removed", "moved" (to another file, under the
+	// same full name), or "named" if the request gave it.
 	Change string `json:"change"`
 }
 
@@ -56,7 +57,7 @@ type Affected struct {
 	Via   string `json:"via"`
 	// Kind is that of the edge to Via, as in [Ref].
 	Kind string `json:"kind"`
-	// Test is set for a test, or what stands in a file of tests.
+	// Test is set for tests and their helpers.
 	Test bool `json:"test,omitempty"`
 }
 
@@ -87,8 +88,8 @@ func (r *Repo) Impact(ctx context.Context, req ImpactRequest) (Impact, error) {
 			}
 			b.addChanges(changes)
 		}
-		b.follow(req.Depth)
-		return b.out, nil
+		err := b.follow(ctx, req.Depth)
+		return b.out, err
 	})
 }
 
@@ -120,35 +121,54 @@ func (b *impactBuilder) addChanges(c *impact.Changes) {
 	for _, n := range c.Modified {
 		b.out.Changed = append(b.out.Changed, Change{b.site(n), "modified"})
 	}
+	added := map[string]string{}
+	for _, n := range c.Added {
+		added[b.Name(n)] = "added"
+	}
+	var inTests []Ref
 	for _, gone := range c.Removed {
 		was := Site{gone.Name, gone.Path, int(max(gone.Line, 1))}
-		b.out.Changed = append(b.out.Changed, Change{was, "removed"})
 		for _, user := range gone.Users {
-			if user.Broken {
+			if user.Broken && b.g.InTests(user.From) {
+				inTests = append(inTests, b.ref(b.g, user.Edge, was))
+			} else if user.Broken {
 				b.out.Broken = append(b.out.Broken, b.ref(b.g, user.Edge, was))
 			}
-			// Whoever imports a file whose import now fails is affected, but not one whose import merely moved.
-			if _, known := b.lost[user.From]; !known && (user.Broken || user.Kind != facts.Import) {
+			// A file whose top level now fails takes its importers with it, but not one whose import merely moved.
+			if _, known := b.lost[user.From]; !known && (user.Broken || user.From.Def > 0) {
 				b.lost[user.From], b.bereft = b.affected(user.From, 1, gone.Name, user.Kind), append(b.bereft, user.From)
 			}
 		}
+		broke := slices.ContainsFunc(gone.Users, func(u impact.User) bool { return u.Broken })
+		if added[gone.Name] != "" && !broke {
+			added[gone.Name] = "moved"
+		} else if !gone.Minor || broke {
+			b.out.Changed = append(b.out.Changed, Change{was, "removed"})
+		}
 	}
+	b.out.Broken = append(b.out.Broken, inTests...)
 	for _, n := range c.Added {
-		b.out.Changed = append(b.out.Changed, Change{b.site(n), "added"})
+		b.out.Changed = append(b.out.Changed, Change{b.site(n), added[b.Name(n)]})
 	}
 	b.changed = slices.Concat(b.changed, c.Modified, c.Added)
 	b.out.OtherFiles = append(b.out.OtherFiles, c.Opaque...)
 }
 
 func (b *impactBuilder) affected(n corpus.Node, depth int, via string, kind facts.EdgeKind) Affected {
-	return Affected{b.site(n), depth, via, kind.String(), b.Record(n).Is(facts.Test) || calls.IsTestPath(b.Path(n.File))}
+	return Affected{b.site(n), depth, via, kind.String(), b.g.InTests(n)}
 }
 
-func (b *impactBuilder) follow(maxDepth int) {
+func (b *impactBuilder) follow(ctx context.Context, maxDepth int) error {
 	for _, n := range b.changed {
 		delete(b.lost, n)
 	}
-	reach := impact.Follow(b.g, slices.Concat(b.changed, b.bereft))
+	reach, err := impact.Follow(ctx, b.g, slices.Concat(b.changed, b.bereft))
+	if err != nil {
+		return err
+	}
+	if reach.Cut {
+		noticef(ctx, "only the nearest %d definitions were followed; run all tests", impact.MaxSteps)
+	}
 	depths := make([]int, len(reach.Steps))
 	for i, step := range reach.Steps {
 		a := b.lost[step.Node]
@@ -163,4 +183,5 @@ func (b *impactBuilder) follow(maxDepth int) {
 	b.out.Tests = listOf(reach.Tests, 0, func(t impact.Test) Test { return Test{b.site(t.Node), t.Guess} }).Items
 	b.out.Commands = append([]string{}, impact.Commands(b.g, reach.Tests)...)
 	b.out.Unresolved = len(b.g.Guesses(b.changed))
+	return nil
 }

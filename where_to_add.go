@@ -49,14 +49,14 @@ func (r *Repo) WhereToAdd(ctx context.Context, req WhereToAddRequest) ([]Placeme
 		places := []Placement{}
 		for _, hit := range ranking.Hits {
 			n, defs := hit.Node, v.Defs(hit.Node.File)
-			for n.Def > 0 && (defs[n.Def].Is(facts.Local|facts.Field) || defs[n.Def].Kind == facts.Variable && defs[n.Def].Parent > 0) {
+			for n.Def > 0 && (defs[n.Def].Is(facts.Local|facts.Field|facts.Constructor) || defs[n.Def].Kind == facts.Variable && defs[n.Def].Parent > 0) {
 				n.Def = defs[n.Def].Parent
 			}
-			if n.Def == 0 || v.Flags(n.File)&(segment.Prose|segment.Generated) != 0 || !wantsTests && calls.IsTestPath(v.Path(n.File)) {
+			if n.Def == 0 || v.Flags(n.File)&(segment.Prose|segment.Generated) != 0 || !wantsTests && g.InTests(n) {
 				continue
 			}
 			p := v.placement(g, n)
-			if !slices.ContainsFunc(places, func(q Placement) bool { return q.Path == p.Path && q.InsertAfter == p.InsertAfter }) {
+			if !slices.ContainsFunc(places, func(q Placement) bool { return q.Path == p.Path && q.Line <= p.InsertAfter && p.Line <= q.InsertAfter }) {
 				if places = append(places, p); len(places) == req.Limit {
 					break
 				}

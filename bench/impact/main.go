@@ -88,6 +88,7 @@ func measure(source string, n int, seed uint64, python string) error {
 	}
 	defer func() { _ = repo.Close() }()
 
+	fmt.Println("The first to fail, the share of the suite named without and with guesses, and the function:")
 	rand.New(rand.NewPCG(seed, 0)).Shuffle(len(functions), func(i, j int) { functions[i], functions[j] = functions[j], functions[i] })
 	var trials []trial
 	for _, f := range functions {

@@ -24,10 +24,11 @@ type Graph struct {
 	// lines are those of the file read last, which is the one most likely to be wanted next.
 	file  corpus.File
 	lines []string
+	tests map[corpus.File]bool
 }
 
 // New returns the graph of v.
-func New(v *corpus.View) *Graph { return &Graph{View: v} }
+func New(v *corpus.View) *Graph { return &Graph{View: v, tests: map[corpus.File]bool{}} }
 
 // Line returns a line of a file without its indentation, or "" if it cannot be read.
 func (g *Graph) Line(f corpus.File, line int32) string {
@@ -110,27 +111,42 @@ func (g *Graph) ends(nodes []Node, edges func(Node) []Edge, end func(Edge) (Node
 		}
 	}
 	slices.SortFunc(found, corpus.Compare)
-	return testsLast(g, slices.Compact(found), func(n Node) corpus.File { return n.File })
+	return testsLast(g, slices.Compact(found), func(n Node) Node { return n })
 }
 
 // testsLast orders the repository's code before its tests, and those before packages.
-func testsLast[T any](g *Graph, items []T, file func(T) corpus.File) []T {
+func testsLast[T any](g *Graph, items []T, node func(T) Node) []T {
 	var parts [3][]T
-	last, part := corpus.File{Corpus: -1}, 0
 	for _, item := range items {
-		if f := file(item); f != last {
-			switch last = f; {
-			case f.Corpus > 0:
-				part = 2
-			case IsTestPath(g.Path(f)):
-				part = 1
-			default:
-				part = 0
-			}
+		part := 0
+		if n := node(item); n.File.Corpus > 0 {
+			part = 2
+		} else if g.InTests(n) {
+			part = 1
 		}
 		parts[part] = append(parts[part], item)
 	}
 	return slices.Concat(parts[:]...)
+}
+
+// InTests reports whether n stands in a file of tests, in a test, or in a module of tests within its file, as in Rust.
+func (g *Graph) InTests(n Node) bool {
+	inTestFile, known := g.tests[n.File]
+	if !known {
+		inTestFile = IsTestPath(g.Path(n.File))
+		g.tests[n.File] = inTestFile
+	}
+	if inTestFile {
+		return true
+	}
+	defs := g.Defs(n.File)
+	for at := n; at.Def > 0; at.Def = defs[at.Def].Parent {
+		if defs[at.Def].Is(facts.Test) {
+			return true
+		}
+	}
+	outermost, _, _ := strings.Cut(g.Brief(n).Owner, ".")
+	return outermost == "tests"
 }
 
 // Peers returns the definitions that are registered together with any of nodes, in the order of the text.

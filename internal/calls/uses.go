@@ -2,6 +2,7 @@ package calls
 
 import (
 	"cmp"
+	"path"
 	"slices"
 	"strings"
 
@@ -50,7 +51,7 @@ func (g *Graph) ordered(sites []Edge) []Edge {
 		seen[e] = true
 		return repeated
 	})
-	return testsLast(g, sites, func(e Edge) corpus.File { return e.Owner })
+	return testsLast(g, sites, func(e Edge) Node { return e.From })
 }
 
 // callsSuper reports whether an override calls the method that it replaces, which never dispatches.
@@ -205,13 +206,17 @@ func (g *Graph) Importers(nodes []Node) []Edge {
 	for _, e := range sites {
 		named[e.Owner] = true
 	}
+	covered := map[Node]bool{}
 	for _, n := range nodes {
+		if covered[n] {
+			continue
+		}
 		users := map[corpus.File]bool{}
 		for _, e := range g.In(n) {
 			users[e.Owner] = n.Def > 0 && !named[e.Owner]
 		}
 		for _, module := range g.module(n.File) {
-			if n.Def == 0 {
+			if covered[module] = n.Def == 0; n.Def == 0 {
 				add(module, all)
 			} else {
 				add(module, func(f corpus.File) bool { return users[f] })
@@ -221,12 +226,16 @@ func (g *Graph) Importers(nodes []Node) []Edge {
 	return g.ordered(sites)
 }
 
-// module returns the files that form one module with f, as those of a Go package do.
+// module returns the files that form one module with f, as those of a Go package do, or a Python file and its stub.
 func (g *Graph) module(f corpus.File) []Node {
 	file := g.Path(f)
 	dir := file[:strings.LastIndexByte(file, '/')+1]
+	prefix := strings.TrimSuffix(file, path.Ext(file))
+	if l := g.Langs.Named(g.Lang(f)); l != nil && l.Rules != nil && l.Rules.SharedModule {
+		prefix = dir
+	}
 	var nodes []Node
-	for other := range g.Files(f.Corpus, dir) {
+	for other := range g.Files(f.Corpus, prefix) {
 		if !strings.Contains(g.Path(other)[len(dir):], "/") && g.Lang(other) == g.Lang(f) && g.ModuleName(other) == g.ModuleName(f) {
 			nodes = append(nodes, Node{File: other})
 		}

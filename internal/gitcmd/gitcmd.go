@@ -87,7 +87,12 @@ func run(ctx context.Context, dir string, input []byte, overrides []string, args
 	var parameters []string
 	quote := strings.NewReplacer("'", `'\''`)
 	for pair := range slices.Chunk(overrides, 2) {
-		parameters = append(parameters, "'"+quote.Replace(pair[0])+"'='"+quote.Replace(pair[1])+"'")
+		// Git before 2.31 knows only the first form, and refuses to run on the second.
+		separator := "="
+		if strings.Contains(pair[0], "=") {
+			separator = "'='"
+		}
+		parameters = append(parameters, "'"+quote.Replace(pair[0])+separator+quote.Replace(pair[1])+"'")
 	}
 	cmd.Env = append(cmd.Env, "GIT_CONFIG_PARAMETERS="+strings.Join(parameters, " "), "GIT_ALLOW_PROTOCOL=", "GIT_NO_LAZY_FETCH=1",
 		"GIT_OPTIONAL_LOCKS=0", "GIT_LITERAL_PATHSPECS=1", "GIT_TERMINAL_PROMPT=0", "LC_ALL=C")

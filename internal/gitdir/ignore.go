@@ -30,11 +30,11 @@ type Rules struct {
 
 type rule struct {
 	pattern string
-	// prefix and suffix are the pattern's literal ends.
-	prefix, suffix string
-	verdict        Verdict
-	anchored       bool
-	dirOnly        bool
+	// prefix and suffix are the pattern's literal ends, and inner the text after a star that follows prefix.
+	prefix, inner, suffix string
+	verdict               Verdict
+	anchored              bool
+	dirOnly               bool
 }
 
 // With returns r outranked by an ignore file in the folder whose path, with its
@@ -81,6 +81,8 @@ func parseRule(line string) (rule, bool) {
 	u.prefix, u.suffix = u.pattern, u.pattern
 	if i := strings.IndexAny(u.pattern, `*?[\`); i >= 0 {
 		u.prefix = u.pattern[:i]
+		rest := strings.TrimLeft(u.pattern[i:], "*/")
+		u.inner = rest[:strings.IndexAny(rest+"*", `*?[\`)]
 		// "**/" may match nothing, its slash included.
 		u.suffix = strings.TrimPrefix(u.pattern[strings.LastIndexAny(u.pattern, `*?[]\`)+1:], "/")
 	}
@@ -118,7 +120,7 @@ func (u *rule) matches(rel, name string, isDir bool) bool {
 	if u.anchored {
 		name = rel
 	}
-	if u.dirOnly && !isDir || !strings.HasSuffix(name, u.suffix) || !strings.HasPrefix(name, u.prefix) {
+	if u.dirOnly && !isDir || !strings.HasSuffix(name, u.suffix) || !strings.HasPrefix(name, u.prefix) || !strings.Contains(name, u.inner) {
 		return false
 	}
 	return wildmatch(u.pattern[len(u.prefix):], name[len(u.prefix):])

@@ -6,6 +6,8 @@ import (
 	"bytes"
 	"context"
 	"fmt"
+	"os"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -29,6 +31,8 @@ type Changes struct {
 type Removal struct {
 	Name, Path string
 	Line       int32
+	// Minor is set for a field, and for a file whose definitions are listed too.
+	Minor bool
 	// Users are the sites that meant it and are still there. Their To is unset.
 	Users []User
 }
@@ -74,77 +78,73 @@ func Since(ctx context.Context, g *calls.Graph, root, base string) (*Changes, er
 	return c, ctx.Err()
 }
 
+const symlinkMode = 0o120000
+
 type changedFile struct {
-	// blob names the file's content in the commit, and is empty if it was not there.
+	// blob names the file's content in the commit. It is empty if there was none that could have been indexed.
 	path, blob string
 	deleted    bool
 }
 
-// changedFiles may list a file whose times alone have changed.
+// changedFiles lists, in order, the files under root that are staged, modified or new since commit.
 func changedFiles(ctx context.Context, root, commit string) ([]changedFile, error) {
-	diff, err := gitcmd.Run(ctx, root, "diff", "--raw", "-z", "--no-abbrev", "--no-renames", "--relative", commit, "--")
+	// A diff with the work tree would either rewrite git's index or list files whose times alone have changed.
+	staged, err := gitcmd.Run(ctx, root, "diff", "--cached", "--name-only", "-z", "--no-renames", "--relative", commit, "--")
 	if err != nil {
 		return nil, err
 	}
-	untracked, err := gitcmd.Run(ctx, root, "ls-files", "-z", "--others", "--exclude-standard")
+	unstaged, err := gitcmd.Run(ctx, root, "ls-files", "-z", "--modified", "--others", "--exclude-standard")
 	if err != nil {
 		return nil, err
 	}
+	paths := strings.Split(string(staged)+string(unstaged), "\x00")
+	slices.Sort(paths)
 	var files []changedFile
-	for record := range slices.Chunk(strings.Split(string(diff), "\x00"), 2) {
-		// :old-mode new-mode old-blob new-blob status
-		if fields := strings.Fields(record[0]); len(record) == 2 && len(fields) == 5 {
-			file := changedFile{path: record[1], deleted: fields[4] == "D"}
-			if strings.HasPrefix(fields[0], ":100") {
-				file.blob = fields[2]
-			}
-			files = append(files, file)
-		}
-	}
-	for path := range strings.SplitSeq(string(untracked), "\x00") {
-		if path != "" {
-			files = append(files, changedFile{path: path})
-		}
-	}
-	slices.SortStableFunc(files, func(a, b changedFile) int { return strings.Compare(a.path, b.path) })
-	return slices.CompactFunc(files, func(a, b changedFile) bool { return a.path == b.path }), nil
-}
-
-// readBlobs gives nil for a file that the commit lacks or that is too large to have been indexed.
-func readBlobs(ctx context.Context, root string, files []changedFile) ([][]byte, error) {
-	blobs := make([][]byte, len(files))
-	wanted := make([]int, 0, len(files))
-	for i, f := range files {
-		if f.blob != "" {
-			wanted = append(wanted, i)
-		}
-	}
-	for _, mode := range []string{"--batch-check", "--batch"} {
-		if len(wanted) == 0 {
-			break
-		}
-		var names []byte
-		for _, i := range wanted {
-			names = append(append(names, files[i].blob...), '\n')
-		}
-		out, err := gitcmd.RunInput(ctx, root, names, "cat-file", mode)
+	for batch := range slices.Chunk(slices.Compact(paths)[1:], 200) {
+		tree, err := gitcmd.Run(ctx, root, append([]string{"ls-tree", "-z", "--long", commit, "--"}, batch...)...)
 		if err != nil {
 			return nil, err
 		}
-		asked := wanted
-		wanted = nil
-		for _, i := range asked {
-			header, rest, _ := bytes.Cut(out, []byte("\n"))
-			size, err := strconv.Atoi(string(header[bytes.LastIndexByte(header, ' ')+1:]))
-			switch out = rest; {
-			case err != nil || mode == "--batch" && size >= len(rest):
-				return nil, fmt.Errorf("git lacks the earlier content of %s; is this a partial clone?", files[i].path)
-			case mode == "--batch":
-				blobs[i], out = rest[:size], rest[size+1:]
-			case size <= source.MaxSize:
-				wanted = append(wanted, i)
+		blobs := map[string]string{}
+		for entry := range strings.SplitSeq(string(tree), "\x00") {
+			about, path, _ := strings.Cut(entry, "\t")
+			var mode, size int
+			var blob string
+			if _, err := fmt.Sscanf(about, "%o blob %s %d", &mode, &blob, &size); err == nil && mode != symlinkMode && size <= source.MaxSize {
+				blobs[path] = blob
 			}
 		}
+		for _, path := range batch {
+			_, err := os.Lstat(filepath.Join(root, path))
+			files = append(files, changedFile{path, blobs[path], err != nil})
+		}
+	}
+	return files, nil
+}
+
+// readBlobs gives nil for a file without a blob.
+func readBlobs(ctx context.Context, root string, files []changedFile) ([][]byte, error) {
+	var names []byte
+	for _, f := range files {
+		if f.blob != "" {
+			names = append(append(names, f.blob...), '\n')
+		}
+	}
+	out, err := gitcmd.RunInput(ctx, root, names, "cat-file", "--batch")
+	if err != nil {
+		return nil, err
+	}
+	blobs := make([][]byte, len(files))
+	for i, f := range files {
+		if f.blob == "" {
+			continue
+		}
+		header, rest, _ := bytes.Cut(out, []byte("\n"))
+		size, err := strconv.Atoi(string(header[bytes.LastIndexByte(header, ' ')+1:]))
+		if err != nil || size >= len(rest) {
+			return nil, fmt.Errorf("git lacks the earlier content of %s", f.path)
+		}
+		blobs[i], out = rest[:size], rest[size+1:]
 	}
 	return blobs, nil
 }

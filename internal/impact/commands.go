@@ -16,7 +16,7 @@ import (
 const maxNamed = 25
 
 // Commands returns the shell commands, to be run in the root, that run tests
-// written in Go, Python, JavaScript or TypeScript. They may run more.
+// written in Go, Python, JavaScript, TypeScript or Rust. They may run more.
 func Commands(g *calls.Graph, tests []Test) []string {
 	type runner struct{ lang, dir string }
 	var runners []runner
@@ -29,6 +29,8 @@ func Commands(g *calls.Graph, tests []Test) []string {
 			r.dir = nearest(g, file, "go.mod")
 		case "typescript", "tsx", "javascript":
 			r.lang, r.dir = scriptRunner(g, file)
+		case "rust":
+			r.dir = nearest(g, file, "Cargo.toml")
 		case "python":
 		default:
 			continue
@@ -44,6 +46,10 @@ func Commands(g *calls.Graph, tests []Test) []string {
 		switch r.lang {
 		case "go":
 			words = goTest(g, r.dir, groups[r])
+		case "rust":
+			if words = []string{"cargo", "test"}; len(testNames(g, groups[r])) <= maxNamed {
+				words = append(append(words, "--"), testNames(g, groups[r])...)
+			}
 		case "python":
 			words = append([]string{"pytest"}, pytestTargets(g, groups[r])...)
 		default:
@@ -87,26 +93,28 @@ func scriptRunner(g *calls.Graph, file string) (command, dir string) {
 }
 
 func goTest(g *calls.Graph, dir string, tests []calls.Node) []string {
-	packages, names := map[string]bool{}, map[string]bool{}
-	selectable := true
+	packages := map[string]bool{}
 	for _, n := range tests {
 		packages[strings.TrimSuffix("./"+path.Dir(within(dir, g.Path(n.File))), "/.")] = true
-		for _, m := range g.Within([]calls.Node{n}) {
-			if d := g.Brief(m); d.Is(facts.Test) {
-				names[d.Name] = true
-				// A suite's method runs under the name of some other function.
-				selectable = selectable && d.Kind == facts.Function
-			}
-		}
 	}
 	words := append([]string{"go", "test"}, slices.Sorted(maps.Keys(packages))...)
 	if len(packages) > maxNamed {
 		words = append(words[:2], "./...")
 	}
-	if selectable && len(names) <= maxNamed {
-		words = append(words, "-run", "^("+strings.Join(slices.Sorted(maps.Keys(names)), "|")+")$")
+	// A suite's method runs under the name of some other function.
+	inSuite := slices.ContainsFunc(cases(g, tests...), func(n calls.Node) bool { return g.Record(n).Kind == facts.Method })
+	if names := testNames(g, tests); !inSuite && len(names) <= maxNamed {
+		words = append(words, "-run", "^("+strings.Join(names, "|")+")$")
 	}
 	return words
+}
+
+func testNames(g *calls.Graph, tests []calls.Node) []string {
+	names := map[string]bool{}
+	for _, n := range cases(g, tests...) {
+		names[g.Brief(n).Name] = true
+	}
+	return slices.Sorted(maps.Keys(names))
 }
 
 func pytestTargets(g *calls.Graph, tests []calls.Node) []string {

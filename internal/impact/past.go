@@ -101,7 +101,10 @@ func (p *past) removals() []Removal {
 		for _, def := range file.gone {
 			d := &file.facts.Defs[def]
 			places[calls.Node{File: f, Def: def}] = len(removed)
-			removed = append(removed, Removal{Name: r.NodeName(f, r.ModuleName(f), d), Path: file.path, Line: d.Line})
+			removed = append(removed, Removal{
+				Name: r.NodeName(f, r.ModuleName(f), d), Path: file.path, Line: d.Line, Minor: d.Is(facts.Field) || def == 0 && len(file.gone) > 1,
+			})
+			suspects[f] = true
 			p.addMentions(suspects, d.Name)
 			if def == 0 {
 				// A default export or an aliased module is used without its own name.
@@ -111,7 +114,7 @@ func (p *past) removals() []Removal {
 		}
 	}
 	for _, f := range slices.SortedFunc(maps.Keys(suspects), corpus.CompareFiles) {
-		if file := p.files[f]; file != nil && file.facts == nil || p.g.Family(f) == "" {
+		if file := p.files[f]; file != nil && file.facts == nil || file == nil && p.g.Family(f) == "" {
 			continue
 		}
 		for _, e := range r.Resolve(f).Edges {
@@ -121,7 +124,7 @@ func (p *past) removals() []Removal {
 			}
 			name := p.files[e.To.File].facts.Defs[e.To.Def].Name
 			for _, site := range p.today(f, e, name) {
-				if user := (User{site, !p.binds(site, name)}); !slices.Contains(removed[i].Users, user) {
+				if user := (User{site, e.Kind != facts.Dispatch && !p.binds(site, name)}); !slices.Contains(removed[i].Users, user) {
 					removed[i].Users = append(removed[i].Users, user)
 				}
 			}
@@ -151,7 +154,10 @@ func (p *past) addMentions(files map[corpus.File]bool, name string) {
 func (p *past) today(f corpus.File, e resolve.Edge, name string) []calls.Edge {
 	file := p.files[f]
 	switch {
-	case e.From.File != f:
+	case e.Kind == facts.Dispatch && p.files[e.From.File] == nil:
+		// The interface's method has lost an implementation.
+		return []calls.Edge{{From: e.From, Owner: e.From.File, Line: p.Record(e.From).Line, Kind: e.Kind}}
+	case e.From.File != f, f.ID >= firstDeleted, e.Kind == facts.Dispatch:
 		return nil
 	case file == nil:
 		return []calls.Edge{{From: e.From, Owner: f, Line: e.Line, Kind: e.Kind}}

@@ -1,15 +1,20 @@
 package impact
 
 import (
+	"context"
 	"iter"
 	"path"
 	"slices"
 	"strings"
 
 	"github.com/lode/lode/internal/calls"
+	"github.com/lode/lode/internal/corpus"
 	"github.com/lode/lode/internal/facts"
 	"github.com/lode/lode/internal/graph"
 )
+
+// MaxSteps is how many definitions beyond the seeds are followed, which keeps a change to a kernel's allocator from taking minutes.
+const MaxSteps = 50_000
 
 // Reach is what leads to some definitions.
 type Reach struct {
@@ -17,6 +22,8 @@ type Reach struct {
 	Steps []calls.Step
 	// Tests are nearest first, with the guesses last.
 	Tests []Test
+	// Cut is set if the search stopped at MaxSteps.
+	Cut bool
 }
 
 // A Test is a test case, or a file of them.
@@ -27,11 +34,23 @@ type Test struct {
 }
 
 // Follow finds what reaches seeds in the repository.
-func Follow(g *calls.Graph, seeds []calls.Node) Reach {
-	f := follower{g: g, users: map[calls.Node][]calls.Edge{}}
-	r := Reach{Steps: graph.Search(seeds, 0, f.next(false), nil)}
+func Follow(ctx context.Context, g *calls.Graph, seeds []calls.Node) (Reach, error) {
+	f := follower{g: g, seeds: map[calls.Node]bool{}, users: map[calls.Node][]calls.Edge{}}
+	for _, n := range seeds {
+		f.seeds[n] = true
+	}
+	var r Reach
+	search := func(guess bool) []calls.Step {
+		left := len(seeds) + MaxSteps
+		return graph.Search(seeds, 0, f.next(guess), func(calls.Node) bool {
+			left--
+			r.Cut = r.Cut || left == 0
+			return left == 0 || ctx.Err() != nil
+		})
+	}
+	r.Steps = search(false)
 	listed := map[calls.Node]bool{}
-	for pass, steps := range [][]calls.Step{r.Steps, graph.Search(seeds, 0, f.next(true), nil)} {
+	for pass, steps := range [][]calls.Step{r.Steps, search(true)} {
 		for _, step := range steps {
 			for _, n := range f.testsAt(step.Node) {
 				if !listed[n] {
@@ -40,11 +59,12 @@ func Follow(g *calls.Graph, seeds []calls.Node) Reach {
 			}
 		}
 	}
-	return r
+	return r, ctx.Err()
 }
 
 type follower struct {
 	g     *calls.Graph
+	seeds map[calls.Node]bool
 	users map[calls.Node][]calls.Edge
 }
 
@@ -71,10 +91,10 @@ func (f *follower) bound(n calls.Node) []calls.Edge {
 		return edges
 	}
 	g, d := f.g, f.g.Record(n)
-	if n.Def == 0 {
-		edges = g.Importers([]calls.Node{n})
-	} else {
+	if n.Def > 0 {
 		edges = g.Uses(g.Definitions([]calls.Node{n})[0])
+	} else if f.seeds[n] {
+		edges = g.Importers([]calls.Node{n})
 	}
 	// From a package's definition, the way may lead through that package to the repository.
 	edges = slices.DeleteFunc(edges, func(e calls.Edge) bool { return e.From.File.Corpus != 0 && e.From.File.Corpus != n.File.Corpus })
@@ -89,11 +109,15 @@ func (f *follower) bound(n calls.Node) []calls.Edge {
 // for what the language or a library calls, whatever it comes with.
 func (f *follower) guessed(n calls.Node) []calls.Edge {
 	g, d := f.g, f.g.Brief(n)
-	if d.Is(facts.Test) || n.Def == 0 || n.File.Corpus != 0 {
+	switch {
+	case d.Is(facts.Test) || n.File.Corpus != 0:
 		return nil
+	case n.Def == 0:
+		// Its top level may run the change, or only pass it on to whoever imports the file.
+		return g.Importers([]calls.Node{n})
 	}
 	var edges []calls.Edge
-	if !d.Is(facts.Constructor | facts.Local) {
+	if !d.Is(facts.Local) && (!f.builtIn(n.File, d.Name) || len(f.bound(n)) == 0 || f.seeds[n]) {
 		edges = g.Guesses([]calls.Node{n})
 	}
 	if d.Kind == facts.Function {
@@ -106,10 +130,16 @@ func (f *follower) guessed(n calls.Node) []calls.Edge {
 	})
 	if owner, ok := g.Owner(n); ok && (unused || implicit) {
 		edges = append(edges, calls.Edge{From: owner, To: n})
-	} else if !ok && unused && len(edges) == 0 && (implicit || d.Name == "init" || f.decorated(n)) && !calls.IsTestPath(g.Path(n.File)) {
+	} else if !ok && unused && len(edges) == 0 && (implicit || d.Name == "init" || f.decorated(n)) && !g.InTests(n) {
 		edges = append(edges, calls.Edge{From: calls.Node{File: n.File}, To: n})
 	}
 	return edges
+}
+
+// builtIn reports whether lists, maps or strings have a method of that name, which most unbound calls of it then mean.
+func (f *follower) builtIn(file corpus.File, name string) bool {
+	l := f.g.Langs.Named(f.g.Lang(file))
+	return l != nil && l.Rules != nil && (strings.Contains(l.Rules.Prelude, " "+name+"(") || strings.Contains(l.Rules.Prelude, " "+name+"<"))
 }
 
 func (f *follower) decorated(n calls.Node) bool {
@@ -131,15 +161,15 @@ func (f *follower) testsAt(n calls.Node) []calls.Node {
 	case !calls.IsTestPath(file):
 		return nil
 	case d.Kind == facts.Class:
-		return f.testsIn(n)
+		return cases(g, n)
 	case n.Def > 0 && (len(f.bound(n)) > 0 || d.Kind == facts.Variable || d.Kind == facts.Type):
 		return nil
 	}
 	if owner, ok := g.Owner(n); ok {
-		return f.testsIn(owner)
+		return cases(g, owner)
 	}
 	if d.Name != "TestMain" && d.Name != "init" && path.Base(file) != "conftest.py" {
-		if module := (calls.Node{File: n.File}); len(f.testsIn(module)) > 0 {
+		if module := (calls.Node{File: n.File}); len(cases(g, module)) > 0 {
 			return []calls.Node{module}
 		}
 		return nil
@@ -148,13 +178,14 @@ func (f *follower) testsAt(n calls.Node) []calls.Node {
 	dir, _ := path.Split(file)
 	for other := range g.Files(0, dir) {
 		inScope := g.Lang(other) == g.Lang(n.File) && (g.Lang(other) != "go" || path.Dir(g.Path(other)) == path.Dir(file))
-		if module := (calls.Node{File: other}); inScope && len(f.testsIn(module)) > 0 {
+		if module := (calls.Node{File: other}); inScope && len(cases(g, module)) > 0 {
 			tests = append(tests, module)
 		}
 	}
 	return tests
 }
 
-func (f *follower) testsIn(n calls.Node) []calls.Node {
-	return slices.DeleteFunc(f.g.Within([]calls.Node{n}), func(m calls.Node) bool { return !f.g.Record(m).Is(facts.Test) })
+// cases returns the test cases among nodes and inside them.
+func cases(g *calls.Graph, nodes ...calls.Node) []calls.Node {
+	return slices.DeleteFunc(g.Within(nodes), func(n calls.Node) bool { return !g.Record(n).Is(facts.Test) })
 }

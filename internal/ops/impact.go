@@ -60,16 +60,18 @@ func impactText(p *render.Page, found lode.Impact, limit int) {
 	section(p, "Changed", found.Changed, limit, func(changes []lode.Change) {
 		for _, c := range changes {
 			tag := ""
-			if c.Change == "added" || c.Change == "removed" {
+			if c.Change != "modified" && c.Change != "named" {
 				tag = marked(c.Change)
 			}
 			p.Row(place(c.Site), "%s%s", located(c.Site), tag)
 		}
 	})
 	section(p, "Broken sites", found.Broken, limit, func(refs []lode.Ref) { sitesText(p, refs) })
-	for _, command := range found.Commands {
-		p.Row("a test command", "Run: %s", command)
-	}
+	section(p, "Run", found.Commands, (limit+3)/4, func(commands []string) {
+		for _, command := range commands {
+			p.Row("a test command", "%s", command)
+		}
+	})
 	code := slices.DeleteFunc(slices.Clone(found.Affected), func(a lode.Affected) bool { return a.Test })
 	if len(code) == 0 {
 		p.Row("", "Affected, outside tests: none by bound edges")

@@ -57,7 +57,7 @@ func localName(node, path string) string {
 	if _, rest, ok := strings.Cut(node, "."); ok && strings.HasSuffix(path, ".go") {
 		return rest
 	}
-	parts := strings.FieldsFunc(path, func(r rune) bool { return r == '/' || r == '.' })
+	parts := strings.FieldsFunc(strings.ReplaceAll(path, "-", "_"), func(r rune) bool { return r == '/' || r == '.' })
 	for _, part := range parts {
 		for _, sep := range [...]string{".", "::"} {
 			if rest, ok := strings.CutPrefix(node, part+sep); ok && rest != "" {

@@ -103,7 +103,7 @@ func around(g *calls.Graph, seeds []scored) []calls.Node {
 		seed := number(s.node)
 		restart[seed] += float32(s.score)
 		for _, n := range slices.Concat(g.Callees(s.node), g.Callers(s.node)) {
-			if n.File.Corpus == 0 && !calls.IsTestPath(g.Path(n.File)) {
+			if n.File.Corpus == 0 && !g.InTests(n) {
 				edges = append(edges, [2]int32{seed, number(n)}, [2]int32{number(n), seed})
 			}
 		}
@@ -137,7 +137,7 @@ func candidates(g *calls.Graph, names map[string]bool) []calls.Node {
 	var nodes []calls.Node
 	seen := map[calls.Node]bool{}
 	add := func(n calls.Node) {
-		if !seen[n] && n.File.Corpus == 0 && outlined(g, n) && !g.Record(n).Is(facts.Test) && !calls.IsTestPath(g.Path(n.File)) {
+		if !seen[n] && n.File.Corpus == 0 && outlined(g, n) && !g.InTests(n) {
 			seen[n], nodes = true, append(nodes, n)
 		}
 	}
@@ -190,7 +190,7 @@ func visibility(g *calls.Graph, n calls.Node) float64 {
 	if !d.Is(facts.Exported) && !d.Is(facts.Constructor) {
 		weight *= 0.25
 	}
-	if d.Kind == facts.Variable {
+	if d.Kind == facts.Variable || strings.HasPrefix(d.Name, "__") && !d.Is(facts.Constructor) {
 		weight *= 0.3
 	}
 	// Signatures mention interfaces and aliases far more often than a reader needs them.
@@ -200,11 +200,10 @@ func visibility(g *calls.Graph, n calls.Node) float64 {
 	if g.Flags(n.File)&segment.Generated != 0 {
 		weight *= 0.1
 	}
-	file := g.Path(n.File)
-	if calls.IsTestPath(file) {
+	if g.InTests(n) {
 		return weight * 0.1
 	}
-	for folder := range strings.SplitSeq(path.Dir(file), "/") {
+	for folder := range strings.SplitSeq(path.Dir(g.Path(n.File)), "/") {
 		switch strings.ToLower(strings.Trim(folder, "_.")) {
 		case "example", "examples", "sample", "samples", "demo", "demos", "doc", "docs", "docs_src", "website", "www",
 			"bench", "benches", "benchmark", "benchmarks", "scripts", "vendor", "third_party":
