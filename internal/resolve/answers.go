@@ -47,8 +47,9 @@ type answer struct {
 // and the private imports that it names.
 type summer struct {
 	*unit
-	sums    []uint64
-	answers []answer
+	ordinals []uint64
+	sums     []uint64
+	answers  []answer
 }
 
 func (s *summer) answer(key facts.Key, sum uint64) { s.answers = append(s.answers, answer{key, sum}) }
@@ -120,6 +121,20 @@ func (s *summer) def(i int32) uint64 {
 	return mix(mix(xxh3.HashString(d.Owner), xxh3.HashString(d.Name)), uint64(d.Kind)<<16|uint64(d.Flags))
 }
 
+// ordinal tells apart definitions of one name, where no entry lists them in order.
+func (s *summer) ordinal(def int32) uint64 {
+	if s.ordinals == nil {
+		s.ordinals = make([]uint64, len(s.Defs))
+		seen := make(map[[2]string]uint64, len(s.Defs))
+		for i := range s.Defs {
+			name := [2]string{s.Defs[i].Owner, s.Defs[i].Name}
+			s.ordinals[i] = seen[name]
+			seen[name]++
+		}
+	}
+	return s.ordinals[def]
+}
+
 func (s *summer) expr(x facts.Expr) uint64 {
 	if x == facts.Unknown || s.sums[x] != 0 {
 		return s.sums[x]
@@ -143,7 +158,7 @@ func (s *summer) expr(x facts.Expr) uint64 {
 	case facts.OpScope, facts.OpThis, facts.OpSuper:
 		h = mix(h, s.place(n.N))
 	case facts.OpDef:
-		h = mix(h, s.def(n.N))
+		h = mix(mix(h, s.def(n.N)), s.ordinal(n.N))
 	default:
 		h = mix(h, uint64(n.N))
 	}

@@ -27,8 +27,8 @@ func mix(a, b uint64) uint64 {
 	return hi ^ lo ^ a
 }
 
-func (s space) in(name uint64) space     { return space(mix(uint64(s), name)) }
-func (s space) named(name string) space  { return s.in(xxh3.HashString(name)) }
+func (s space) in(name uint64) space      { return space(mix(uint64(s), name)) }
+func (s space) named(name string) space   { return s.in(xxh3.HashString(name)) }
 func (s space) key(name uint64) facts.Key { return facts.Key(s.in(name)) }
 
 // dotted is the space of the namespace a.b.c below s.

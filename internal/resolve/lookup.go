@@ -42,7 +42,9 @@ func (h *hit) isType() bool {
 	return h.flags&facts.TypeOnly != 0 || h.unit != nil && (h.definition().Kind == facts.Class || h.unit.Nodes[h.x].Op == facts.OpScope && h.definition().Kind != facts.Variable)
 }
 
-func (h *hit) isAlias() bool { return h.unit != nil && h.def == 0 && h.flags&facts.Typed == 0 && h.unit.names(h.x) }
+func (h *hit) isAlias() bool {
+	return h.unit != nil && h.def == 0 && h.flags&facts.Typed == 0 && h.unit.names(h.x)
+}
 
 func (h *hit) isDeclaration() bool { return h.def != 0 && h.definition().Is(facts.Declaration) }
 
@@ -101,13 +103,17 @@ func fitting(hits []hit, md mode) []hit {
 	rules := hits[0].unit.rules
 	switch {
 	case md == asType && rules.Global:
-		return keep(hits, func(h *hit) bool { return h.isType() || h.isAlias() || !h.isFunc() && !rules.Overloads && h.flags&facts.Typed == 0 })
+		return keep(hits, func(h *hit) bool {
+			return h.isType() || h.isAlias() || !h.isFunc() && !rules.Overloads && h.flags&facts.Typed == 0
+		})
 	case md == asType:
 		return prefer(hits, func(h *hit) bool { return h.isType() || h.isAlias() })
 	case md == asCallee && rules.SeparateCalls:
 		hits = keep(hits, func(h *hit) bool { return h.definition().Kind != facts.Variable && h.flags&facts.Typed == 0 })
 	case md == asCallee:
-		hits = prefer(hits, func(h *hit) bool { return h.def != 0 && !h.definition().Is(facts.Field) || h.isAlias() && h.unit.Scopes[h.scope].Kind != facts.ClassScope })
+		hits = prefer(hits, func(h *hit) bool {
+			return h.def != 0 && !h.definition().Is(facts.Field) || h.isAlias() && h.unit.Scopes[h.scope].Kind != facts.ClassScope
+		})
 	case rules.SeparateCalls || rules.Overloads:
 		hits = prefer(hits, func(h *hit) bool { return !h.isFunc() || h.flags&facts.Getter != 0 })
 	}

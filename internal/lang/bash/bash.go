@@ -15,7 +15,7 @@ import (
 // Languages are this package's lines in the table of languages.
 var Languages = []*lang.Language{{
 	Name: "bash", Aliases: []string{"sh", "shell"}, Extensions: []string{".sh", ".bash"},
-	Interpreters: []string{"bash", "sh", "dash", "ksh"}, Version: 1, Extract: extract,
+	Interpreters: []string{"bash", "sh", "dash", "ksh"}, Version: 2, Extract: extract,
 	Rules: &lang.Rules{Family: "bash", Locate: locate},
 }}
 
@@ -28,6 +28,8 @@ type extractor struct {
 	*facts.Builder
 	// variables are the script's own, bound with their "$".
 	variables map[string]bool
+	// offset counts the lines before the piece that is being read.
+	offset int32
 }
 
 func extract(file string, src []byte) (*facts.File, error) {
@@ -36,9 +38,13 @@ func extract(file string, src []byte) (*facts.File, error) {
 		return nil, err
 	}
 	defer tree.Close()
-	e := extractor{facts.NewBuilder(facts.Scoping{}, facts.Def{End: syntax.Lines(src)}), map[string]bool{}}
+	e := extractor{Builder: facts.NewBuilder(facts.Scoping{}, facts.Def{End: syntax.Lines(src)}), variables: map[string]bool{}}
 	e.Set(scriptKey+path.Base(file), "yes")
-	e.walk(tree.Root())
+	if !tree.Partial {
+		e.walk(tree.Root())
+	} else if err := e.walkInPieces(src); err != nil {
+		return nil, err
+	}
 	f := e.Finish()
 	f.Partial = tree.Partial
 	return f, nil
@@ -70,6 +76,8 @@ func locate(p lang.Project, from, spec string) string {
 	return found
 }
 
+func (e *extractor) line(n syntax.Node) int32 { return n.Line() + e.offset }
+
 func (e *extractor) walk(n syntax.Node) {
 	switch n.Kind() {
 	case "function_definition":
@@ -81,7 +89,7 @@ func (e *extractor) walk(n syntax.Node) {
 		e.assignment(n)
 	case "simple_expansion", "expansion":
 		if name := n.Find("variable_name"); name.OK() {
-			e.Ref(name.Line(), e.Name("$"+name.View()))
+			e.Ref(e.line(name), e.Name("$"+name.View()))
 		}
 	case "declaration_command":
 		for name := range n.Children() {
@@ -89,8 +97,6 @@ func (e *extractor) walk(n syntax.Node) {
 				e.Bind(facts.Binding{Name: "$" + name.View()})
 			}
 		}
-	case "ERROR":
-		e.recover(n)
 	}
 	for c := range n.Children() {
 		e.walk(c)
@@ -99,14 +105,18 @@ func (e *extractor) walk(n syntax.Node) {
 
 func (e *extractor) define(n, name syntax.Node, signature string) int32 {
 	doc, start := syntax.Doc(n)
-	d := facts.Def{Name: name.Text(), Signature: signature, Doc: doc, Start: start, Line: name.Line(), End: n.EndLine(), Kind: facts.Function}
+	d := facts.Def{Name: name.Text(), Signature: signature, Doc: doc, Start: start + e.offset, Line: e.line(name), End: n.EndLine() + e.offset, Kind: facts.Function}
+	return e.Def(flagged(d))
+}
+
+func flagged(d facts.Def) facts.Def {
 	if !strings.HasPrefix(d.Name, "_") {
 		d.Flags = facts.Exported
 	}
 	if strings.HasPrefix(d.Name, "test_") {
 		d.Flags |= facts.Test
 	}
-	return e.Def(d)
+	return d
 }
 
 // function binds at the top level, as the shell does wherever a definition stands.
@@ -118,16 +128,6 @@ func (e *extractor) function(n syntax.Node) {
 		e.walk(c)
 	}
 	e.BindIn(facts.TopLevel, facts.Binding{Name: name.View(), Def: def, Value: e.Close()})
-}
-
-// recover keeps each function whose head parsed though its body did not.
-func (e *extractor) recover(broken syntax.Node) {
-	for name := range broken.Tokens() {
-		open := name.NextToken()
-		if name.Kind() == "word" && (open.Is("(") && open.NextToken().Is(")") || name.PrevToken().Kind() == "function") {
-			e.BindIn(facts.TopLevel, facts.Binding{Name: name.View(), Def: e.define(name, name, name.Text()+"()")})
-		}
-	}
 }
 
 func (e *extractor) declaresLocal(declaration syntax.Node) bool {
@@ -167,20 +167,21 @@ func (e *extractor) command(n syntax.Node) {
 	case "source", ".":
 		if spec := writtenPath(first.View()); spec != "" {
 			script := e.Import(spec)
-			e.Site(facts.Import, n.Line(), script)
+			e.Site(facts.Import, e.line(n), script)
 			e.StarIn(facts.TopLevel, script, true)
 		}
+	case "return", "exit", "break", "continue", "shift", "set", "eval", "exec", ":", "}":
 	case "trap", "time":
 		handler, _, _ := strings.Cut(strings.Trim(first.View(), `'"`), " ")
-		e.Ref(first.Line(), e.Name(handler))
+		e.Ref(e.line(first), e.Name(handler))
 	case "complete":
 		for arg := range n.Fields("argument") {
 			if arg.Is("-F") {
-				e.Ref(arg.Line(), e.Name(arg.Next().View()))
+				e.Ref(e.line(arg), e.Name(arg.Next().View()))
 			}
 		}
 	default:
-		e.CallAt(name.Line(), e.Name(name.View()))
+		e.CallAt(e.line(name), e.Name(name.View()))
 	}
 }
 

@@ -15,7 +15,7 @@ import (
 // Languages are this package's lines in the table of languages.
 var Languages = []*lang.Language{{
 	Name: "lua", Extensions: []string{".lua"}, Interpreters: []string{"lua", "luajit"},
-	Version: 1, Extract: extract,
+	Version: 2, Extract: extract,
 	Rules: &lang.Rules{Family: "lua", Module: moduleID, Locate: locate, ModuleName: moduleName},
 }}
 
@@ -335,7 +335,11 @@ func (e *extractor) define(statement, target, value node, local bool) {
 			e.value(value)
 			return
 		}
-		e.OpenExtension(e.TypeOf(e.value(table)), owner)
+		extended := e.TypeOf(e.value(table))
+		if value != statement && isStandard(owner) {
+			extended = unknown // "io.open = function" replaces a function for as long as the patch lasts
+		}
+		e.OpenExtension(extended, owner)
 		defer e.Close()
 		scope = e.Scope()
 	}
@@ -366,6 +370,14 @@ func (e *extractor) define(statement, target, value node, local bool) {
 		e.globals[b.Name] = e.globals[b.Name] || !table.OK()
 		e.BindIn(scope, b)
 	}
+}
+
+func isStandard(table string) bool {
+	switch table {
+	case "io", "os", "string", "table", "math", "debug", "package", "coroutine", "utf8":
+		return true
+	}
+	return false
 }
 
 // isAlias reports whether a value only names something else: a.b, or require "a".

@@ -168,7 +168,9 @@ func (e *extractor) call(n node) expr {
 	name := n.Field("name")
 	switch n.Kind() {
 	case "function_call_expression":
-		if name = n.Field("function"); isName(name) {
+		if name = n.Field("function"); name.Is("isset") || name.Is("empty") {
+			callee = unknown // keywords, though the grammar takes them for functions
+		} else if isName(name) {
 			callee = e.globalName(name.View(), "(")
 		} else {
 			callee = e.value(name)

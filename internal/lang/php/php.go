@@ -15,7 +15,7 @@ import (
 // Languages are this package's lines in the table of languages.
 var Languages = []*lang.Language{{
 	Name: "php", Extensions: []string{".php", ".phtml"}, Interpreters: []string{"php"},
-	Version: 1, Extract: extract,
+	Version: 2, Extract: extract,
 	Rules: &lang.Rules{Scoping: scoping, Family: "php", Locate: locate, BareNames: true, Call: "__invoke"},
 }}
 

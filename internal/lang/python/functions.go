@@ -161,6 +161,7 @@ func (e *extractor) functionFlags(n node, d *facts.Def, t *traits) (flags facts.
 }
 
 type parameter struct {
+	value expr // the default
 	name  string
 	typ   expr
 	flags facts.ParamFlags
@@ -175,7 +176,7 @@ func (e *extractor) parameters(list node, params []parameter) []parameter {
 		switch value := n.Field("value"); {
 		case value.OK():
 			p.flags = facts.Optional
-			e.value(value)
+			p.value = e.value(value)
 		case n.Has("*"):
 			p.flags, p.splat = facts.Variadic, "list"
 		case n.Has("**"):
@@ -193,6 +194,8 @@ func (e *extractor) declare(p parameter) {
 		e.Bind(facts.Binding{Name: p.name, Type: e.container(p.splat, unknown, p.typ)})
 	case p.typ != unknown:
 		e.frame.set(p.name, variable{typ: p.typ})
+	case p.value != unknown:
+		e.Bind(facts.Binding{Name: p.name, Value: p.value})
 	}
 }
 

@@ -182,6 +182,10 @@ func (e *extractor) importNames(n node) {
 		return
 	}
 	module := e.Import(spec)
+	if sub, ok := strings.CutPrefix(spec, "."); ok && isFacade(e.path) {
+		sub, _, _ = strings.Cut(sub, ".")
+		e.submodules = append(e.submodules, sub)
+	}
 	if n.Has("*") {
 		e.Site(facts.Import, n.Line(), module)
 		e.Star(module, true)
@@ -190,6 +194,17 @@ func (e *extractor) importNames(n node) {
 		value := e.Member(module, item.First().View())
 		e.Site(facts.Import, item.Line(), value)
 		e.bind(item.Last().View(), facts.Binding{Value: value})
+	}
+}
+
+func isFacade(file string) bool { return strings.HasPrefix(path.Base(file), "__init__.") }
+
+// bindSubmodules binds the a of "from .a import b", as running that in __init__.py does.
+func (e *extractor) bindSubmodules() {
+	for _, name := range e.submodules {
+		if !e.Declares(name) {
+			e.Bind(facts.Binding{Name: name, Value: e.Import("." + name), Flags: facts.Private})
+		}
 	}
 }
 

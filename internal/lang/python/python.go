@@ -12,7 +12,7 @@ import (
 	"github.com/lode/lode/internal/syntax"
 )
 
-const version = 2
+const version = 3
 
 // Languages are this package's lines in the table of languages.
 var Languages = []*lang.Language{
@@ -43,7 +43,7 @@ var rules = lang.Rules{
 	Submodule:   submodule,
 	ModuleName:  moduleName,
 	Hidden:      func(name string) bool { return strings.HasPrefix(name, "_") },
-	Facade:      func(file string) bool { return strings.HasPrefix(path.Base(file), "__init__.") },
+	Facade:      isFacade,
 	Prefer:      preferSource,
 	Prelude:     prelude,
 	PreludePath: preludePath,
@@ -71,6 +71,8 @@ type extractor struct {
 		names             []string
 		present, computed bool
 	}
+	// submodules are those that an __init__.py imports from.
+	submodules []string
 	// table is the module's variable whose list or dict is being read.
 	table expr
 	// narrowed lists the attributes whose type a test has told in the open branches.
@@ -124,6 +126,7 @@ func extract(file string, src []byte) (*facts.File, error) {
 	}
 	e.publishRoots()
 	e.statement(root)
+	e.bindSubmodules()
 	var listed map[string]bool
 	if e.all.present && !e.all.computed {
 		e.ExportList(e.all.names...)

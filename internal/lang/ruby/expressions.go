@@ -36,6 +36,9 @@ func (e *extractor) value(n node) expr {
 	case "super":
 		return e.call(n, n)
 	case "call":
+		if base, ok := madeClass(n); ok {
+			return e.classBody(0, base, e.value(base), n.Field("block").Field("body"))
+		}
 		return e.call(n, n.Field("method"))
 	case "constant", "scope_resolution":
 		return e.Ref(n.EndLine(), e.constant(n))
@@ -78,7 +81,10 @@ func (e *extractor) value(n node) expr {
 				e.Bind(facts.Binding{Name: p.View()})
 			}
 		}
+		inBlock := e.inBlock
+		e.inBlock = true
 		e.value(n.Field("body"))
+		e.inBlock = inBlock
 		e.Close()
 	case "in_clause", "match_pattern", "test_pattern":
 		for p := range n.Field("pattern").Descendants() {
@@ -205,12 +211,7 @@ func (e *extractor) assignment(n node) expr {
 		e.assign(left, value)
 		return value
 	}
-	switch maker := right.Field("receiver").View() + "." + right.Field("method").View(); maker {
-	case "Class.new", "Module.new", "Struct.new", "Data.define":
-		var base node
-		if maker == "Class.new" {
-			base = right.Field("arguments").First()
-		}
+	if base, ok := madeClass(right); ok {
 		return e.classDef(n, left, or(right.Field("arguments"), right.Field("method")), base, right.Field("block").Field("body"))
 	}
 	d := header(n, left, n, facts.Variable)

@@ -16,7 +16,7 @@ import (
 var Languages = []*lang.Language{{
 	Name: "ruby", Aliases: []string{"rb"}, Extensions: []string{".rb", ".rake", ".gemspec", ".ru"},
 	Filenames: []string{"Rakefile", "Gemfile"}, Interpreters: []string{"ruby", "jruby"},
-	Version: 1, Extract: extract,
+	Version: 2, Extract: extract,
 	Rules: &lang.Rules{Scoping: scoping, Family: "ruby", Locate: locate, BareNames: true},
 }}
 
@@ -46,6 +46,8 @@ type frame struct {
 	method string
 	// onClass is set where self is the class; singleton where def defines on it.
 	onClass, singleton, private bool
+	// inBlock is set in a block, such as a spec's describe, whose methods are not for other files.
+	inBlock bool
 	// methods are the class's definitions, for "private :name".
 	methods map[string]int32
 }
@@ -141,6 +143,12 @@ func (e *extractor) classDef(n, name, last, base, body node) expr {
 	}
 	name = or(name.Field("name"), name)
 	def := e.Def(header(n, name, last, facts.Class))
+	class := e.classBody(def, base, baseType, body)
+	e.BindIn(scope, facts.Binding{Name: name.View(), Def: def, Value: class})
+	return class
+}
+
+func (e *extractor) classBody(def int32, base node, baseType expr, body node) expr {
 	outer := e.frame
 	e.OpenClass(def)
 	e.Base(base.Line(), baseType)
@@ -149,9 +157,18 @@ func (e *extractor) classDef(n, name, last, base, body node) expr {
 	e.value(body)
 	e.Close()
 	e.frame = outer
-	class := e.Close()
-	e.BindIn(scope, facts.Binding{Name: name.View(), Def: def, Value: class})
-	return class
+	return e.Close()
+}
+
+// madeClass reports whether n is Class.new or the like, and gives its base.
+func madeClass(n node) (base node, ok bool) {
+	switch receiver, method := n.Field("receiver").View(), n.Field("method").View(); {
+	case receiver == "Class" && method == "new":
+		return n.Field("arguments").First(), true
+	case (receiver == "Module" || receiver == "Struct") && method == "new", receiver == "Data" && method == "define":
+		return node{}, true
+	}
+	return node{}, false
 }
 
 // ownerOf spells A::B as the Owner of definitions.
@@ -217,7 +234,11 @@ func (e *extractor) qualify(d *facts.Def) {
 
 func (e *extractor) define(def int32, value expr) {
 	name := e.DefAt(def).Name
-	e.BindIn(e.class, facts.Binding{Name: name, Def: def, Value: value})
+	binding := facts.Binding{Name: name, Def: def, Value: value}
+	if e.inBlock {
+		binding.Flags = facts.Private
+	}
+	e.BindIn(e.class, binding)
 	if e.methods != nil {
 		e.methods[name] = def
 	}

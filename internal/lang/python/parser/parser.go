@@ -43,7 +43,7 @@ func Parse(src []byte) (*syntax.Tree, error) {
 	p := parsers.Get().(*parser)
 	p.src, p.line, p.tree = unsafe.String(unsafe.SliceData(src), len(src)), 1, syntax.NewBuilder()
 	p.run()
-	p.word = p.wordAt(0)
+	p.word, p.end = p.wordAt(0), p.token().from
 	root := p.tree.Mark(syntax.Position{Line: 1})
 	p.statements(-1)
 	p.wrap(root, "module")

@@ -76,6 +76,7 @@ func TestErrorCostsOneStatement(t *testing.T) {
 
 func FuzzParse(f *testing.F) {
 	f.Add("@a\nasync def f[T](x: int = 1, *, y) -> f'{a!r:{b}}':\n  match x:  # c\n    case [1, *_]: yield {a: b for a in c}\n")
+	f.Add("\n)")
 	f.Add("from . import (a,\ntry: '''\\\nexcept A as b: lambda: -1e+3")
 	f.Fuzz(func(t *testing.T, src string) {
 		for n := range mustParse(t, src).Root().Descendants() {
