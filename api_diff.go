@@ -43,6 +43,8 @@ type APIChange struct {
 	After  string `json:"after"`
 	// MovedTo is a name under which a removed one's definition is still offered.
 	MovedTo string `json:"moved_to,omitempty"`
+	// AnnotationsOnly is set where only Python's type hints differ. Such changes come last.
+	AnnotationsOnly bool `json:"annotations_only,omitempty"`
 	// UsedAt lists the repository's uses of the earlier definition: the caller, and the line of the use.
 	UsedAt []Site `json:"used_at"`
 }
@@ -76,7 +78,10 @@ func (r *Repo) APIDiff(ctx context.Context, req APIDiffRequest) (APIDiff, error)
 			return APIDiff{}, err
 		}
 		changes := listOf(api.Diff(apis[0], apis[1]), 0, func(c api.Change) APIChange {
-			change := APIChange{ModName: c.Name, Change: c.Kind.String(), Before: c.Before, After: c.After, MovedTo: c.Moved, UsedAt: []Site{}}
+			change := APIChange{
+				ModName: c.Name, Change: c.Kind.String(), Before: c.Before, After: c.After, MovedTo: c.Moved,
+				AnnotationsOnly: c.Annotations, UsedAt: []Site{},
+			}
 			for _, n := range affected(views[0], c.Old) {
 				for _, u := range uses[views[0].Record(n).ID] {
 					if c.Kind != api.Removed || c.Moved == "" || u.broken {
@@ -90,7 +95,9 @@ func (r *Repo) APIDiff(ctx context.Context, req APIDiffRequest) (APIDiff, error)
 			change.UsedAt = slices.Compact(change.UsedAt)
 			return change
 		}).Items
-		slices.SortStableFunc(changes, func(a, b APIChange) int { return falseFirst(len(a.UsedAt) == 0, len(b.UsedAt) == 0) })
+		slices.SortStableFunc(changes, func(a, b APIChange) int {
+			return cmp.Or(falseFirst(a.AnnotationsOnly, b.AnnotationsOnly), falseFirst(len(a.UsedAt) == 0, len(b.UsedAt) == 0))
+		})
 		return APIDiff{to.Name, from.Version, to.Version, listOf(changes, req.Limit, func(c APIChange) APIChange { return c })}, nil
 	})
 }

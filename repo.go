@@ -102,6 +102,7 @@ func (r *Repo) Close() error {
 	}
 	r.closed = true
 	r.snapshot.Close()
+	r.library.Close()
 	err := r.models.close()
 	if r.watcher != nil {
 		err = errors.Join(err, r.watcher.Close())

@@ -116,6 +116,9 @@ func (a *API) addMembers(c int32, public map[corpus.File]bool) {
 		if d.Is(facts.Local) || d.Kind == facts.Text || !d.Is(facts.Exported|facts.Constructor) && !isSpecial(string(name)) {
 			continue
 		}
+		if strings.HasPrefix(string(name), "_") && !isSpecial(string(name)) { // private by custom, where not by rule
+			continue
+		}
 		if public[n.File] && d.Parent == 0 && (d.Kind == facts.Method || d.Kind == facts.Function) && len(g.Own(n, facts.Patch)) > 0 {
 			a.add(g.Name(n), n, false)
 			continue

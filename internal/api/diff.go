@@ -32,6 +32,8 @@ type Change struct {
 	Old []corpus.Node
 	// Moved is a name that still reaches a definition which has lost another.
 	Moved string
+	// Annotations is set where only a Python function's type hints differ, which breaks no call.
+	Annotations bool
 }
 
 // Diff compares public names and their signatures. The members of a class that
@@ -46,7 +48,7 @@ func Diff(before, after *API) []Change {
 			if len(kept) > 0 {
 				c.Moved = kept[0]
 			}
-			if !item.Member || after.has(ownerOf(lost[0])) {
+			if !item.Member || after.defines(ownerOf(lost[0])) {
 				for _, name := range lost {
 					removed[name] = len(changes)
 				}
@@ -56,7 +58,10 @@ func Diff(before, after *API) []Change {
 		for _, name := range kept {
 			if now := after.find(name); now != nil {
 				if was, is := before.signature(item), after.signature(now); !before.sameSignature(item, after, now) {
-					changes = append(changes, Change{Kind: Changed, Name: before.label(item, kept), Before: was, After: is, Old: item.Nodes})
+					changes = append(changes, Change{
+						Kind: Changed, Name: before.label(item, kept), Before: was, After: is, Old: item.Nodes,
+						Annotations: before.g.Lang(item.Nodes[0].File) == "python" && unannotated(essence(was)) == unannotated(essence(is)),
+					})
 				}
 				break
 			}
@@ -68,7 +73,7 @@ func Diff(before, after *API) []Change {
 		}
 	}
 	for _, item := range after.Items {
-		if gained, had := before.partition(item.Names); len(had) == 0 && (!item.Member || before.has(ownerOf(gained[0]))) {
+		if gained, had := before.partition(item.Names); len(had) == 0 && (!item.Member || before.defines(ownerOf(gained[0]))) {
 			changes = append(changes, Change{Kind: Added, Name: after.label(item, gained), After: after.signature(item)})
 		}
 	}
@@ -104,6 +109,9 @@ func (a *API) partition(names []string) (absent, present []string) {
 	}
 	return absent, present
 }
+
+// defines is false for a class whose members are not known.
+func (a *API) defines(name string) bool { return a.byName[name] != nil }
 
 // has also accepts a name that a module still binds to something that is not
 // indexed: what has moved to a dependency is not gone.
@@ -192,4 +200,28 @@ func essence(signature string) string {
 		return c
 	}, strings.ReplaceAll(signature, "interface{}", "any"))
 	return strings.ReplaceAll(signature, ",)", ")")
+}
+
+// unannotated drops the type hints of Python headers, which are joined by ";".
+func unannotated(signature string) string {
+	var b strings.Builder
+	depth, hint := 0, false
+	for _, c := range signature {
+		if strings.ContainsRune(")]}", c) {
+			depth--
+		}
+		switch {
+		case depth == 1 && c == ':', depth == 0 && c == '-':
+			hint = true
+		case depth == 1 && (c == ',' || c == '='), depth == 0 && (c == ')' || c == ';'):
+			hint = false
+		}
+		if !hint {
+			b.WriteRune(c)
+		}
+		if strings.ContainsRune("([{", c) {
+			depth++
+		}
+	}
+	return b.String()
 }

@@ -44,6 +44,9 @@ type Library struct {
 	memory  sync.Map
 	mu      sync.Mutex
 	unsaved error
+	// mapped keeps the files of the set with key mappedSet open between calls, and so their verified blocks.
+	mapped    map[string]*blob.File
+	mappedSet uint64
 }
 
 // DefaultDir is $XDG_DATA_HOME/lode, or where the system keeps a user's data.
@@ -177,6 +180,42 @@ func (l *Library) openBlob(file string, format blob.Format) (*blob.File, error) 
 		err = &blob.DamageError{Path: file, Reason: "cannot be opened: " + deps.Reason(err)}
 	}
 	return f, err
+}
+
+// openKept is openBlob for a file of a set that is likely to be read again.
+func (l *Library) openKept(set uint64, file string, format blob.Format) (*blob.File, error) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if set != l.mappedSet || l.mapped == nil {
+		l.unmap()
+		l.mapped, l.mappedSet = map[string]*blob.File{}, set
+	}
+	if f := l.mapped[file]; f != nil {
+		if _, replaced := l.memory.Load(file); !replaced && !f.Changed() {
+			return f.Retain(), nil
+		}
+		delete(l.mapped, file)
+		_ = f.Close()
+	}
+	f, err := l.openBlob(file, format)
+	if err == nil && f.Path() != "" {
+		l.mapped[file] = f.Retain()
+	}
+	return f, err
+}
+
+func (l *Library) unmap() {
+	for _, f := range l.mapped {
+		_ = f.Close()
+	}
+	l.mapped = nil
+}
+
+// Close lets go of the files that were kept open. The library can still be used.
+func (l *Library) Close() {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.unmap()
 }
 
 // hasBlob reports whether a file is there and has a sound table of contents.

@@ -36,6 +36,7 @@ func (l *Library) dropSet(key uint64) {
 
 // Forget removes what the library knows of a repository. Its packages' indexes stay until they are pruned.
 func (l *Library) Forget(repo string) error {
+	l.Close()
 	file := l.statePath(repo)
 	set := decodeState(l.record(file)).set
 	if l.memory.Delete(file); l.Dir == "" {

@@ -79,7 +79,7 @@ func (s *Set) linkPath(m *member) string {
 }
 
 func (s *Set) open(file string, format blob.Format) *blob.File {
-	f, err := s.lib.openBlob(file, format)
+	f, err := s.lib.openKept(s.state.set, file, format)
 	if err != nil {
 		panic(err)
 	}

@@ -202,11 +202,13 @@ func runAPIDiff(ctx context.Context, r *lode.Repo, a Args) (Answer, error) {
 	return listed(diff.Changes, "change", title+": no public name or signature differs.", func(p *render.Page, changes []lode.APIChange) {
 		p.Heading("%s", title)
 		for _, c := range changes {
-			moved := ""
+			remark := ""
 			if c.MovedTo != "" {
-				moved = " (still offered as " + c.MovedTo + ")"
+				remark = " (still offered as " + c.MovedTo + ")"
+			} else if c.AnnotationsOnly {
+				remark = " (type hints only)"
 			}
-			if p.Row(c.ModName, "%s %s%s", c.Change, c.ModName, moved); c.Change == "changed" {
+			if p.Row(c.ModName, "%s %s%s", c.Change, c.ModName, remark); c.Change == "changed" && (remark == "" || len(c.UsedAt) > 0) {
 				before, after := differing(c.Before, c.After)
 				p.Line("  - %s", before)
 				p.Line("  + %s", after)
