@@ -149,19 +149,14 @@ func (r *run) bases(c *class) []*value {
 	}
 	s := c.unit.extensionSpace(c.name())
 	for _, corpus := range r.extenders(c.unit, s) {
-		files := r.providers(corpus, s.key(askTraits))
-		if len(files) > maxProviders {
-			files = r.nearest(c.unit, files, maxProviders)
-		}
-		for _, f := range files {
+		for _, f := range r.nearest(c.unit, corpus, s.key(askTraits), maxProviders) {
 			u := r.load(f)
-			for i := range u.scopes {
-				if scope := &u.Scopes[i]; u.scopes[i].space == s && scope.Bases.Len > 0 {
-					if target := r.value(u, scope.Target, asType); target.is(kindInstance) && target.class == c && !specialises(target) {
-						e := &env{}
-						r.unify(target, c.this, e, 0)
-						add(u, scope.Bases, e)
-					}
+			for _, i := range u.traits[s] {
+				scope := &u.Scopes[i]
+				if target := r.value(u, scope.Target, asType); target.is(kindInstance) && target.class == c && !specialises(target) {
+					e := &env{}
+					r.unify(target, c.this, e, 0)
+					add(u, scope.Bases, e)
 				}
 			}
 		}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"path"
 	"slices"
+	"sort"
 	"strings"
 
 	"github.com/lode/lode/internal/facts"
@@ -126,18 +127,22 @@ const maxProviders = 24
 
 // gather lists the entries under key in all files of a corpus.
 func (r *run) gather(from *unit, corpus int32, key facts.Key, limit int) []hit {
-	files := r.providers(corpus, key)
-	if len(files) > limit {
-		files = r.nearest(from, files, limit)
-	}
 	var hits []hit
-	for _, f := range files {
+	for _, f := range r.nearest(from, corpus, key, limit) {
 		hits = r.load(f).collect(hits, key, 0)
 	}
 	return hits
 }
 
-func (r *run) nearest(from *unit, files []File, limit int) []File {
+// nearest lists the providers of key, or if they are many the limit nearest to from.
+func (r *run) nearest(from *unit, corpus int32, key facts.Key, limit int) []File {
+	files := r.providers(corpus, key)
+	if len(files) <= limit {
+		return files
+	}
+	// Providers are in path order, so the nearest lie on both sides of from's own place.
+	at := sort.Search(len(files), func(i int) bool { return r.u.Path(files[i]) >= from.path })
+	files = files[max(0, at-limit):min(len(files), at+limit)]
 	type ranked struct {
 		file File
 		rank int

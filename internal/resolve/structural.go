@@ -6,18 +6,18 @@ import (
 	"github.com/lode/lode/internal/facts"
 )
 
-// maxInterfaces bounds the files whose interfaces are tried for one method; the nearest are taken.
-const maxInterfaces = 128
+// Bounds on the files, the nearest ones, whose interfaces are tried for one method, and on the interfaces of each.
+const (
+	maxInterfaceFiles = 128
+	maxInterfaces     = 64
+)
 
 // interfaceFiles lists the files that have an interface with a method of that
 // name: in the corpus, and in the installed packages that the file imports.
 func (r *run) interfaceFiles(name word) []File {
 	u := r.root
 	key := u.family.in(inInterfaces).key(name.hash)
-	files := r.providers(u.file.Corpus, key)
-	if len(files) > maxInterfaces {
-		files = r.nearest(u, files, maxInterfaces)
-	}
+	files := r.nearest(u, u.file.Corpus, key, maxInterfaceFiles)
 	for _, e := range u.entries(0) {
 		if u.Nodes[e.Value].Op != facts.OpImport {
 			continue
@@ -43,17 +43,14 @@ func (r *run) dispatchStructural(impl *hit, self *value, name word, implements m
 		if !impl.definition().Is(facts.Exported) && other.scopes[0].space != u.scopes[0].space {
 			continue
 		}
-		for s := range other.Scopes {
-			d := &other.Defs[other.Scopes[s].Def]
-			if !d.Is(facts.Interface) || f.Corpus != u.file.Corpus && !d.Is(facts.Exported) {
-				continue
-			}
-			i := other.find(other.scopes[s].space.key(name.hash))
-			if i < 0 {
+		declaring := other.interfaces[name.hash]
+		for _, i := range declaring[:min(len(declaring), maxInterfaces)] {
+			s := other.Entries[i].Scope
+			if f.Corpus != u.file.Corpus && !other.Defs[other.Scopes[s].Def].Is(facts.Exported) {
 				continue
 			}
 			r.steps = 0
-			method, iface := other.hit(i), r.class(other, int32(s))
+			method, iface := other.hit(i), r.class(other, s)
 			if !r.matches(iface, &method, impl) {
 				continue
 			}

@@ -28,6 +28,10 @@ type unit struct {
 	// table is an open-addressed index of entries by key; chain links those of one key. Both hold 1 + the index.
 	table, chain []int32
 	keys         []facts.Key
+	// interfaces lists, by the hash of their name, the entries of structural interfaces.
+	interfaces map[uint64][]int32
+	// traits lists, by space, the extensions that name a supertype.
+	traits map[space][]int32
 }
 
 type scopeInfo struct {
@@ -68,6 +72,12 @@ func newUnit(l *lang.Language, path string, f *facts.File, prelude bool) *unit {
 		u.keys[i] = s.key(u.hashes[e.Name])
 		slot := u.slot(u.keys[i])
 		u.chain[i], *slot = *slot, int32(i+1)
+		if u.rules.Structural && u.Defs[u.Scopes[e.Scope].Def].Is(facts.Interface) {
+			if u.interfaces == nil {
+				u.interfaces = map[uint64][]int32{}
+			}
+			u.interfaces[u.hashes[e.Name]] = append(u.interfaces[u.hashes[e.Name]], int32(i))
+		}
 	}
 	return u
 }
@@ -89,7 +99,13 @@ func (u *unit) placeScopes() {
 		shared := u.rules.Global && parent.open && u.Scopes[s.Parent].Kind != facts.ExtensionScope && !u.Defs[s.Def].Is(facts.Local)
 		switch {
 		case s.Kind == facts.ExtensionScope && s.Target != facts.Unknown && !u.prelude:
-			u.scopes[i] = scopeInfo{space: u.extensionSpace(u.lastName(s.Target)), open: true}
+			at := u.extensionSpace(u.lastName(s.Target))
+			if u.scopes[i] = (scopeInfo{space: at, open: true}); s.Bases.Len > 0 {
+				if u.traits == nil {
+					u.traits = map[space][]int32{}
+				}
+				u.traits[at] = append(u.traits[at], int32(i))
+			}
 		case shared && (s.Kind == facts.NamespaceScope || s.Kind == facts.ClassScope && name != ""):
 			u.scopes[i] = scopeInfo{space: parent.space.dotted(name), dotted: joinDotted(parent.dotted, name), open: true}
 		default:
