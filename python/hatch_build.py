@@ -14,7 +14,7 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
-from hatchling.builders.hooks.plugin.interface import BuildHookInterface  # type: ignore[import-not-found,unused-ignore]
+from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 
 PROGRAM = "lode.exe" if os.name == "nt" else "lode"
 

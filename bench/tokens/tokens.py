@@ -30,7 +30,11 @@ def routes(q: dict[str, Any]) -> dict[str, Steps]:
         "outline": (["skeleton", name], name, ["node", "--file", name, "--symbols-only"]),
         "path": (["short-path", name, to], f"{name} {to}", ["explore", f"{name} {to}"]),
     }[q["kind"]]
-    grep = [] if q["kind"] == "outline" else [["rg", "-n", "-S", "--sort=path", "-M200", "-g!dist", q.get("grep", name), "."]]
+    grep = (
+        []
+        if q["kind"] == "outline"
+        else [["rg", "-n", "-S", "--sort=path", "-M200", "-g!dist", q.get("grep", name), "."]]
+    )
     return {
         "lode": [["lode", *lode], ["lode", "show", name]],
         "codegraph explore": [["codegraph", "explore", explore], ["codegraph", "node", name]],

@@ -15,7 +15,7 @@ from .errors import AmbiguousError, LodeError, LodeWarning, NotFoundError, Usage
 from .types import Node, Package, Ref, Result, Row, Skeleton, Symbol
 
 if TYPE_CHECKING:
-    from typing_extensions import Self
+    from typing import Self
 
 StrPath = str | os.PathLike[str]
 

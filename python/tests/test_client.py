@@ -9,9 +9,8 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from unittest import mock
 
-from project import unpack
-
 from lode import Kosha, Lode, LodeError, LodeWarning, NotFoundError, UsageError
+from project import unpack
 
 
 class ClientTest(unittest.TestCase):

@@ -1,4 +1,3 @@
-# mypy: disable-error-code="import-not-found"
 """Usage: python client.py LODE URL CALLS. Makes each call of CALLS with the official Python client."""
 
 import asyncio
