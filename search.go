@@ -123,7 +123,7 @@ func snippetSizes(budget, results int) func(i int) int {
 func (v *view) found(ranking *rank.Ranking, hit rank.Hit, src []byte, size int, req ContextRequest) Result {
 	result, def := v.result(hit.Node), v.Record(hit.Node)
 	place := rank.Place{Start: def.Start, Header: def.Line, End: def.End}
-	if hit.Node.Def == 0 || hit.End > def.End {
+	if !hit.InDefinition(def) {
 		place = rank.Place{Start: hit.Start, End: hit.End}
 		result.Metadata.Line, result.Metadata.EndLine = int(hit.Start), int(hit.End)
 	}

@@ -45,7 +45,7 @@ func (o *options) generate(repos []repo, out string) error {
 		if err := writeLines(filepath.Join(out, "queries", r.Name+".jsonl"), queries...); err != nil {
 			return err
 		}
-		made = append(made, repo{Name: r.Name, Language: r.Language})
+		made = append(made, repo{Name: r.Name, Language: r.Language, ByChunk: true})
 	}
 	return writeLines(filepath.Join(out, "repos.json"), made)
 }

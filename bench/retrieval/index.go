@@ -19,11 +19,12 @@ type index struct {
 	repo     *lode.Repo
 	snapshot *store.Snapshot
 	model    *embed.Model // nil for keywords only
+	byChunk bool
 }
 
 func (o *options) open(r repo) (*index, error) {
 	root, dir := filepath.Join(o.corpus, r.Name, r.Root), filepath.Join(o.indexes, r.Name)
-	x := &index{}
+	x := &index{byChunk: r.ByChunk}
 	var err error
 	if x.repo, err = lode.Open(root, lode.Options{Model: o.model, IndexDir: dir}); err != nil {
 		return nil, err
@@ -49,7 +50,7 @@ func (x *index) close() {
 	}
 }
 
-// search returns the lines of the best ten chunks. req brings the mode and the signals left out.
+// search returns the best ten results. req brings the mode and the signals left out.
 func (x *index) search(req rank.Request, text string) []place {
 	req.Query, req.Corpora, req.Limit = rank.Parse(text), []int32{0}, 10
 	if x.model != nil && req.Mode != rank.Lexical {
@@ -57,7 +58,14 @@ func (x *index) search(req rank.Request, text string) []place {
 	}
 	var places []place
 	for _, hit := range rank.Search(x.View, req).Hits {
-		places = append(places, place{x.Path(hit.Node.File), hit.Start, hit.End})
+		places = append(places, x.placeOf(hit))
 	}
 	return places
+}
+
+func (x *index) placeOf(hit rank.Hit) place {
+	if def := x.Record(hit.Node); !x.byChunk && hit.InDefinition(def) {
+		return place{x.Path(hit.Node.File), def.Line, def.End}
+	}
+	return place{x.Path(hit.Node.File), hit.Start, hit.End}
 }

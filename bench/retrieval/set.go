@@ -16,6 +16,9 @@ type repo struct {
 	Language string `json:"language"`
 	// Root is the folder of the checkout that is indexed.
 	Root string `json:"root"`
+	// ByChunk takes a result's lines to be those of the chunk that matched, not of its
+	// whole definition, so that a class does not count as finding its methods.
+	ByChunk bool `json:"by_chunk"`
 
 	queries []query
 }

@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/lode/lode/internal/corpus"
+	"github.com/lode/lode/internal/segment"
 	"github.com/lode/lode/internal/text"
 )
 
@@ -53,6 +54,9 @@ type Hit struct {
 	Score      float32
 	Signals    [Signals]float32
 }
+
+// InDefinition reports whether the hit lies within def, its node's record, and that is not a whole file.
+func (h *Hit) InDefinition(def *segment.Def) bool { return h.Node.Def > 0 && h.End <= def.End }
 
 // A Ranking is the answer to a Request.
 type Ranking struct {
