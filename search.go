@@ -103,7 +103,7 @@ func (v *view) search(ctx context.Context, req rank.Request, noRepo, noEnv bool)
 func snippetSizes(budget, results int) func(i int) int {
 	const (
 		defaultBudget = 1400
-		perResult     = 40 // tokens for the place, the name, and callers and callees
+		perResult     = 45 // tokens for the place, the name, and callers and callees
 		bytesPerToken = 3.4
 	)
 	if budget <= 0 {

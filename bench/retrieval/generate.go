@@ -70,7 +70,7 @@ func withoutDocs(x *index, f corpus.File, src []byte) (_ []byte, queries []query
 			}
 		}
 		sentence := firstSentence(d.Doc, d.Name)
-		if words := len(strings.Fields(sentence)); erased && words >= 4 && words <= 25 && !testPath.MatchString(x.Path(f)) &&
+		if words := len(strings.Fields(sentence)); erased && !strings.Contains(sentence, "///") && words >= 4 && words <= 25 && !testPath.MatchString(x.Path(f)) &&
 			d.Kind != facts.Variable && !d.Is(facts.Local|facts.Field) {
 			target := place{x.Path(f), d.Line, d.End}
 			if d.Kind == facts.Class || d.Kind == facts.Type { // or any method would count

@@ -40,6 +40,9 @@ func (a *Analyzer) Chunks(file string, src []byte, defs []facts.Def, earlier []s
 	for i := range earlier {
 		known[earlier[i].TextSum] = &earlier[i]
 	}
+	dir, name := path.Split(file)
+	name = strings.TrimSuffix(name, path.Ext(name))
+	guess := len(defs) <= 1 && !IsDocument(file)
 	chunks, vectors := make([]segment.Chunk, 0, len(spans)), make([]int8, len(spans)*a.Dims)
 	for _, s := range spans {
 		body := a.lines.text(src, s.start, s.end)
@@ -49,19 +52,22 @@ func (a *Analyzer) Chunks(file string, src []byte, defs []facts.Def, earlier []s
 		c := segment.Chunk{Def: s.def, Start: s.start, End: s.end, Length: len(a.terms)}
 		a.bag.Add(segment.Body, a.terms)
 		if len(chunks) == 0 { // search counts these for all of the file's chunks
-			dir, name := path.Split(file)
 			a.add(segment.Path, dir)
-			a.add(segment.FileName, strings.TrimSuffix(name, path.Ext(name)))
+			a.add(segment.FileName, name)
 		}
 		var def facts.Def
 		if len(defs) > 0 {
 			def = defs[s.def]
 		}
-		a.addDef(&def, s)
+		if a.addDef(&def, s); guess {
+			for declared := range declaredIn(body) {
+				a.addName(string(declared))
+			}
+		}
 		c.Terms = a.bag.Take()
 		if a.Encoder != nil {
 			c.Vector, vectors = vectors[:a.Dims], vectors[a.Dims:]
-			a.embed(&c, &def, body, known)
+			a.embed(&c, name, &def, body, known)
 		}
 		chunks = append(chunks, c)
 	}
@@ -75,11 +81,19 @@ func (a *Analyzer) addDef(d *facts.Def, s span) {
 		a.add(segment.Owner, d.Name)
 		return
 	}
-	if a.add(segment.Name, d.Name); len(a.terms) > 0 && d.Kind != facts.Text {
-		a.bag.Add(segment.WholeName, a.terms[len(a.terms)-1:])
+	if d.Kind == facts.Text {
+		a.add(segment.Name, d.Name)
+	} else {
+		a.addName(d.Name)
 	}
 	a.add(segment.Signature, d.Signature)
 	a.add(segment.Doc, d.Doc[:min(len(d.Doc), maxBytes)])
+}
+
+func (a *Analyzer) addName(name string) {
+	if a.add(segment.Name, name); len(a.terms) > 0 {
+		a.bag.Add(segment.WholeName, a.terms[len(a.terms)-1:])
+	}
 }
 
 func (a *Analyzer) add(field segment.Field, s string) {
@@ -88,8 +102,16 @@ func (a *Analyzer) add(field segment.Field, s string) {
 	a.bag.Add(field, a.terms)
 }
 
-func (a *Analyzer) embed(c *segment.Chunk, d *facts.Def, body []byte, known map[uint64]*segment.Chunk) {
-	a.buf = append(append(append(append(append(a.buf[:0], d.Owner...), ' '), d.Name...), '\n'), body...)
+// embed puts the names, as plain words, before the body. A vector is a mean, so they are repeated to keep their share of a long one.
+func (a *Analyzer) embed(c *segment.Chunk, file string, d *facts.Def, body []byte, known map[uint64]*segment.Chunk) {
+	a.buf = a.buf[:0]
+	for _, name := range [...]string{file, d.Owner, d.Name, d.Name} {
+		a.buf = a.tokenizer.AppendParts(a.buf, name[:min(len(name), 80)])
+	}
+	for names, n := len(a.buf), min(len(body), maxBytes)/400; n > 0; n-- {
+		a.buf = append(a.buf, a.buf[:names]...)
+	}
+	a.buf = append(a.buf, body...)
 	c.TextSum = xxh3.Hash(a.buf)
 	if old := known[c.TextSum]; old != nil {
 		copy(c.Vector, old.Vector)

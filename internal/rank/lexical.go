@@ -7,21 +7,29 @@ import (
 	"github.com/lode/lode/internal/segment"
 )
 
-// BM25's constants, for a chunk and for a whole file. Lengths are measured against fixed
-// pivots rather than averages, so that scores from different corpora compare.
-const (
-	chunkK, chunkB, chunkPivot = 1.2, 0.6, 80   // terms
-	fileK, fileB, filePivot    = 6.0, 0.5, 8000 // bytes
-)
+// BM25's constants. A chunk's length, in terms, is measured against a fixed pivot
+// rather than the mean, so that scores from different corpora compare.
+const chunkK, chunkB, chunkPivot = 1.6, 0.7, 80
 
 // A part is a segment that takes part in a search.
 type part struct {
 	corpus.Part
-	corpus   int32
+	corpus int32
+	// catalog is set if the part is that of all packages, in which case corpus means nothing.
+	catalog  *corpus.Catalog
 	postings []segment.Postings // per term
 	dead     [][2]int32
 	// near are the chunks that the vector scan put forward, in rising order.
 	near []int32
+}
+
+// fileAt returns a file by its number in the part.
+func (p *part) fileAt(local int32) corpus.File {
+	if p.catalog != nil {
+		c, id := p.catalog.LocateFile(local)
+		return corpus.File{Corpus: c, ID: id}
+	}
+	return corpus.File{Corpus: p.corpus, ID: p.ID(local)}
 }
 
 // open looks the terms up and counts the live chunks: in all, and per term.
@@ -50,21 +58,23 @@ func (p *part) open(terms []term) (chunks int, counts []int) {
 	return chunks, counts
 }
 
-// weigh gives each term its inverse document frequency, as a share of the query's.
+// weigh gives each term its share of the query: the rarer, and the earlier in the query, the more.
 func weigh(terms []term, chunks int, counts []int) {
-	var sum float64
-	idf := func(i int) float64 { return math.Log(1 + (float64(chunks-counts[i])+0.5)/(float64(counts[i])+0.5)) }
-	for i, t := range terms {
-		if counts[i] > 0 && !t.joined {
-			sum += idf(i)
+	var sum float32
+	for i := range terms {
+		if t := &terms[i]; counts[i] > 0 {
+			idf := math.Log(1 + (float64(chunks-counts[i])+0.5)/(float64(counts[i])+0.5))
+			if t.weight = float32(idf); t.joined {
+				t.weight /= 2
+			} else {
+				t.weight *= 1 + 0.5/float32(i+1)
+				sum += t.weight
+			}
 		}
 	}
 	for i := range terms {
-		if counts[i] > 0 {
-			terms[i].weight = float32(idf(i) / max(sum, idf(i)))
-		}
-		if terms[i].joined {
-			terms[i].weight *= 0.5
+		if t := &terms[i]; t.weight > 0 {
+			t.weight /= max(sum, t.weight)
 		}
 	}
 }
@@ -85,8 +95,9 @@ func (c *cursor) next() {
 	}
 }
 
-// A tally is what the terms add up to in one chunk.
-type tally struct{ words, named float32 }
+// A tally is what the terms add up to in one chunk: BM25F, the weight of those in
+// its definition's name, and that of one which is the whole name.
+type tally struct{ words, inName, wholeName float32 }
 
 // A scanner scores the chunks of parts, a file at a time, and keeps the best.
 type scanner struct {
@@ -126,24 +137,71 @@ func (s *scanner) scan(p *part) {
 		}
 		file = p.fileOf(next, file)
 		first, end := p.File(file).FirstChunk, p.File(file+1).FirstChunk
-		c := candidate{part: p, file: corpus.File{Corpus: p.corpus, ID: p.ID(file)}, local: file}
+		c := candidate{part: p, local: file}
 		s.tallyFile(&c, first, lengths[first:end])
-		keep := s.keepsFile(p, file)
 		for ; len(near) > 0 && near[0] < end; near = near[1:] {
 			c.chunk, c.tally = near[0], s.tallies[near[0]-first]
 			s.tallies[near[0]-first] = tally{}
+			s.place(&c)
 			s.best.pinned = append(s.best.pinned, c)
 			s.matches++
 		}
-		for _, i := range s.touched {
-			c.chunk, c.tally = first+i, s.tallies[i]
-			s.tallies[i] = tally{}
-			if keep && c.words > 0 && s.keepsChunk(p, c.chunk) {
-				s.matches++
-				s.offer(&c)
-			}
+		s.offerFile(&c, first)
+	}
+}
+
+// offerFile offers the chunks of the file just tallied, and clears their tallies.
+func (s *scanner) offerFile(c *candidate, first int32) {
+	keep, top := s.keepsFile(c.part, c.local), float32(0)
+	for _, i := range s.touched {
+		if t := &s.tallies[i]; keep && t.words > 0 && s.keepsChunk(c.part, first+i) {
+			top = max(top, s.roughOf(t))
+		} else {
+			t.words = 0
 		}
 	}
+	for _, i := range s.touched {
+		if t := &s.tallies[i]; t.words > 0 {
+			s.matches++
+			if c.rough = s.roughOf(t); !s.plain {
+				if c.rough < top {
+					c.rough -= roughRepeat
+				}
+				c.rough += roughFile*c.wholeFile + roughPath*c.inPath
+			}
+			if len(s.best.items) < s.best.size || c.rough >= s.best.items[0].rough {
+				c.chunk, c.tally = first+i, *t
+				s.offer(c)
+			}
+		}
+		s.tallies[i] = tally{}
+	}
+}
+
+// The rough score stands in for the signals until names and paths have been read.
+const roughFile, roughPath, roughName, roughRepeat, roughSideline = 0.5, 0.4, 0.3, 0.2, 0.3
+
+func (s *scanner) roughOf(t *tally) float32 {
+	if s.onlySymbol && !s.plain {
+		return t.words + roughName*t.inName + 2*t.wholeName
+	}
+	return t.words + roughName*t.inName
+}
+
+// offer keeps a chunk if its rough score is among the best.
+func (s *scanner) offer(c *candidate) {
+	if s.place(c); c.sideline {
+		c.rough -= roughSideline
+	}
+	s.best.push(c)
+}
+
+// place says which file a candidate is in, and whether that is a test, an example or the like that the query does not ask for.
+func (s *scanner) place(c *candidate) {
+	if c.file = c.part.fileAt(c.local); s.roleFile != c.file && !s.plain {
+		s.roleFile, s.role = c.file, roleOf(c.part.Path(c.local), c.part.File(c.local).Flags)
+	}
+	c.sideline = s.role&^s.wanted != 0
 }
 
 // fileOf finds the file that holds a chunk, which is not before from.
@@ -164,10 +222,12 @@ func (s *scanner) tallyFile(c *candidate, first int32, lengths []uint16) {
 		s.tallies = make([]tally, 2*len(lengths))
 	}
 	s.touched = s.touched[:0]
-	fileNorm := fileK * (1 - fileB + fileB*float32(c.part.File(c.local).Size)/filePivot)
 	end := first + int32(len(lengths))
 	for i := range s.cursors {
 		cur, inFile := &s.cursors[i], float32(0)
+		if cur.chunk >= end {
+			continue
+		}
 		for ; cur.chunk < end; cur.next() {
 			at := cur.chunk - first
 			t := &s.tallies[at]
@@ -177,39 +237,22 @@ func (s *scanner) tallyFile(c *candidate, first int32, lengths []uint16) {
 			body, plain := cur.freq.BodyOnly()
 			count := float32(body) / (1 - chunkB + chunkB/chunkPivot*float32(lengths[at]))
 			inFile += float32(body)
-			if !plain {
-				header := headerCount(cur.freq)
-				count, inFile = count+header, inFile+header
-				if cur.freq.Has(segment.WholeName) {
-					t.named += cur.weight
-				}
-				if cur.freq.Has(segment.FileName) {
-					c.path += cur.weight
-				} else if cur.freq.Has(segment.Path) {
-					c.path += cur.weight / 2
-				}
+			if f := cur.freq; !plain {
+				count += headerCount(f)
+				t.inName += cur.weight * float32(f.Of(segment.Name))
+				t.wholeName += cur.weight * float32(f.Of(segment.WholeName))
+				c.inPath += cur.weight * max(float32(f.Of(segment.FileName)), float32(f.Of(segment.Path))/2)
 			}
 			t.words += cur.weight * count / (count + chunkK)
 		}
-		c.wholeFile += cur.weight * inFile / (inFile + fileNorm)
+		c.wholeFile += cur.weight * log2(1+inFile) / 6
 	}
 }
 
 // headerCount is what a term's places outside the body are worth, in occurrences within it.
 func headerCount(f segment.Freq) float32 {
-	return 3*float32(f.Of(segment.Name)) + float32(f.Of(segment.Owner)) + 0.5*float32(f.Of(segment.Signature)+f.Of(segment.Doc)) +
-		0.1*float32(f.Of(segment.Path)+f.Of(segment.FileName))
+	return float32(6*f.Of(segment.Name)+4*(f.Of(segment.FileName)|f.Of(segment.Path))+2*f.Of(segment.Owner)+f.Of(segment.Signature)+f.Of(segment.Doc)) / 2
 }
 
-// offer keeps a chunk if its rough score is among the best. Only then is its path read.
-func (s *scanner) offer(c *candidate) {
-	if s.plain {
-		c.rough = c.words
-		s.best.push(c)
-	} else if c.rough = c.words + c.wholeFile + 0.5*(c.named+c.path); s.best.admits(c) {
-		if s.isSideline(c) {
-			c.rough *= 0.7
-		}
-		s.best.push(c)
-	}
-}
+// log2 is exact at powers of two and straight between them.
+func log2(x float32) float32 { return float32(math.Float32bits(x)-math.Float32bits(1)) / (1 << 23) }

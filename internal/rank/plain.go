@@ -42,7 +42,7 @@ func Plain(req PlainRequest) (hits []PlainHit, total int) {
 	candidates, total := s.candidates(&all)
 	for i := range candidates {
 		c := &candidates[i]
-		hits = append(hits, PlainHit{int(c.part.corpus), c.chunk, c.words + plainMeaning*s.cosine(c)})
+		hits = append(hits, PlainHit{int(c.part.corpus), c.chunk, c.words + plainMeaning*s.cosine(c.part.Segment, c.chunk)})
 	}
 	slices.SortStableFunc(hits, func(a, b PlainHit) int { return cmp.Compare(b.Score, a.Score) })
 	return hits[:min(len(hits), s.Limit)], total

@@ -26,11 +26,13 @@ const (
 
 const (
 	// depth is the least number of keyword matches per side that get every signal.
-	depth = 150
+	depth = 60
 	// nearDepth is the least number that the vector scan adds to them.
 	nearDepth = 30
 	// scanLimit is the number of chunks per side whose vectors take about 2 ms to map, verify and scan.
 	scanLimit = 40_000
+	// fewPackages are as quick to open as their catalog.
+	fewPackages = 4
 )
 
 // A Request is a search of some corpora of a View.
@@ -87,15 +89,17 @@ type candidate struct {
 	file         corpus.File
 	local, chunk int32 // within the part
 	tally
-	wholeFile, path float32
-	rough           float32
-	sideline        bool
+	wholeFile, inPath float32
+	rough             float32
+	sideline          bool
 }
 
 // A side is a group of parts whose best chunks are chosen apart from the others', lest the larger drown the smaller.
 type side struct {
 	parts  []*part
 	chunks int
+	// counted is set if another side holds these chunks too.
+	counted bool
 }
 
 func newSearch(req Request) *search {
@@ -117,32 +121,52 @@ func Search(v *corpus.View, req Request) Ranking {
 	if len(s.Kinds) > 0 {
 		s.keep = s.isOfKind
 	}
-	var repo, favoured, others side
-	for _, c := range s.Corpora {
-		side := &others
-		if c == 0 {
-			side = &repo
-		} else if slices.Contains(s.Favoured, c) {
-			side = &favoured
-		}
-		for _, segment := range v.Corpus(c).Parts {
-			side.parts = append(side.parts, &part{Part: segment, corpus: c})
-		}
-	}
-	s.open(&repo, &favoured, &others)
+	sides := s.sides()
+	s.open(sides...)
 	r := Ranking{NoWord: s.found == 0 && len(s.terms) > 0, Cut: s.cut, terms: s.terms}
-	var hits []Hit
-	for _, side := range []*side{&repo, &favoured, &others} {
+	var all []candidate
+	for _, side := range sides {
 		candidates, matches := s.candidates(side)
-		r.Total += matches
-		for i := range candidates {
-			hits = append(hits, s.measure(&candidates[i]))
-		}
+		all, r.Total = append(all, candidates...), r.Total+matches
 	}
+	hits := s.measure(all)
 	distinct := onePerDefinition(hits)
 	r.Total -= len(hits) - len(distinct)
 	r.Hits = s.spread(distinct)
 	return r
+}
+
+// sides returns the repository, the favoured packages, and the other packages.
+// Many packages are read through their catalog, which has no vectors or kinds.
+func (s *search) sides() []*side {
+	var repo, favoured, others side
+	packages := int32(len(s.Corpora))
+	if slices.Contains(s.Corpora, 0) {
+		packages--
+	}
+	catalogued := packages > fewPackages && packages == s.view.Corpora()-1 && len(s.Kinds) == 0 && (s.Mode == Auto || s.Mode == Lexical)
+	if catalogued {
+		catalog := s.view.Packages.Catalog()
+		others.parts = []*part{{Part: corpus.Part{Segment: catalog.Segment}, catalog: catalog}}
+	}
+	for _, c := range s.Corpora {
+		switch {
+		case c == 0:
+			repo.add(s.view, c)
+		case slices.Contains(s.Favoured, c):
+			favoured.add(s.view, c)
+		case !catalogued:
+			others.add(s.view, c)
+		}
+	}
+	favoured.counted = catalogued
+	return []*side{&repo, &favoured, &others}
+}
+
+func (s *side) add(v *corpus.View, c int32) {
+	for _, p := range v.Corpus(c).Parts {
+		s.parts = append(s.parts, &part{Part: p, corpus: c})
+	}
 }
 
 // open looks the terms up on all sides, and weighs them.
@@ -151,10 +175,13 @@ func (s *search) open(sides ...*side) {
 	for _, side := range sides {
 		for _, p := range side.parts {
 			chunks, own := p.open(s.terms)
+			if side.chunks += chunks; side.counted {
+				continue
+			}
 			for i, n := range own {
 				counts[i], s.found = counts[i]+n, s.found+n
 			}
-			side.chunks, total = side.chunks+chunks, total+chunks
+			total += chunks
 		}
 	}
 	weigh(s.terms, total, counts)
@@ -179,9 +206,6 @@ func (s *search) candidates(side *side) ([]candidate, int) {
 			scan.scan(p)
 		}
 	}
-	for i := range scan.best.pinned {
-		scan.isSideline(&scan.best.pinned[i])
-	}
 	all := append(scan.best.items, scan.best.pinned...)
 	slices.SortFunc(all, func(a, b candidate) int { return byPlace(&a, &b) })
 	return all, scan.matches
@@ -193,10 +217,10 @@ func (s *scanner) list(p *part) {
 		if !s.keepsFile(p, file) {
 			continue
 		}
-		c := candidate{part: p, file: corpus.File{Corpus: p.corpus, ID: p.ID(file)}, local: file}
+		c := candidate{part: p, local: file}
 		for c.chunk = p.File(file).FirstChunk; c.chunk < p.File(file+1).FirstChunk; c.chunk++ {
 			if s.keepsChunk(p, c.chunk) {
-				s.matches++
+				s.matches, c.rough = s.matches+1, 0
 				s.offer(&c)
 			}
 		}
@@ -204,10 +228,10 @@ func (s *scanner) list(p *part) {
 }
 
 func (s *search) keepsFile(p *part, file int32) bool {
-	if p.ID(file) < 0 {
+	if p.ID(file) < 0 || p.catalog != nil && len(s.Favoured) > 0 && slices.Contains(s.Favoured, p.fileAt(file).Corpus) {
 		return false
 	}
-	return len(s.Files)+len(s.Paths)+len(s.Langs) == 0 || s.Query.keepsFile(p.corpus == 0, p.Path(file), s.view.Langs.Named(p.Lang(file)))
+	return len(s.Files)+len(s.Paths)+len(s.Langs) == 0 || s.Query.keepsFile(p.catalog == nil && p.corpus == 0, p.Path(file), s.view.Langs.Named(p.Lang(file)))
 }
 
 func (s *search) keepsChunk(p *part, chunk int32) bool { return s.keep == nil || s.keep(p, chunk) }
@@ -220,7 +244,7 @@ func (s *search) isOfKind(p *part, chunk int32) bool {
 
 // onePerDefinition sorts hits by score and keeps the best of each definition.
 func onePerDefinition(hits []Hit) []Hit {
-	slices.SortStableFunc(hits, func(a, b Hit) int { return cmp.Compare(b.Score, a.Score) })
+	slices.SortStableFunc(hits, byScore)
 	seen := make(map[corpus.Node]bool, len(hits))
 	return slices.DeleteFunc(hits, func(h Hit) bool {
 		again := seen[h.Node] && h.Node.Def > 0
@@ -229,16 +253,26 @@ func onePerDefinition(hits []Hit) []Hit {
 	})
 }
 
-// spread lowers each further hit of one file, and cuts the list to its limit.
+// spread lowers each further hit of one file and, beside the repository's, each
+// further hit from packages that the query does not name. It cuts the list to its limit.
 func (s *search) spread(hits []Hit) []Hit {
-	earlier := map[corpus.File]float32{}
+	earlier, foreign := map[corpus.File]float32{}, float32(0)
 	for i := range hits {
 		h := &hits[i]
-		n := earlier[h.Node.File]
+		if n := earlier[h.Node.File]; n > 0 {
+			s.set(h, Repeat, 1+log2(n)/3)
+		}
 		earlier[h.Node.File]++
-		h.Signals[Repeat] = s.weight(Repeat) * 2 * n / (n + 1)
-		h.Score += h.Signals[Repeat]
 	}
-	slices.SortStableFunc(hits, func(a, b Hit) int { return cmp.Compare(b.Score, a.Score) })
+	slices.SortStableFunc(hits, byScore)
+	for i := range hits {
+		if c := hits[i].Node.File.Corpus; c != 0 && !slices.Contains(s.Favoured, c) && (s.Corpora[0] == 0 || len(s.Favoured) > 0) {
+			s.set(&hits[i], Package, 1+log2(1+foreign)/2)
+			foreign++
+		}
+	}
+	slices.SortStableFunc(hits, byScore)
 	return hits[:min(len(hits), s.Limit)]
 }
+
+func byScore(a, b Hit) int { return cmp.Compare(b.Score, a.Score) }

@@ -3,8 +3,8 @@ package rank
 import (
 	"slices"
 
-	"github.com/lode/lode/internal/corpus"
 	"github.com/lode/lode/internal/embed"
+	"github.com/lode/lode/internal/segment"
 	"github.com/lode/lode/internal/vector"
 )
 
@@ -25,8 +25,8 @@ func VectorOf(model *embed.Model, text string) Vector {
 	return v
 }
 
-func (s *search) hasVectors(p *part) bool {
-	return s.Mode != Lexical && s.Vector.Scale > 0 && p.Model().ID == s.Vector.Model
+func (s *search) hasVectors(in *segment.Segment) bool {
+	return s.Mode != Lexical && s.Vector.Scale > 0 && in.Model().ID == s.Vector.Model
 }
 
 // scanVectors puts forward the n chunks of parts that are nearest the query.
@@ -34,7 +34,7 @@ func (s *search) scanVectors(parts []*part, n int) {
 	const batch = 1024
 	best, dots := heap{size: n}, make([]int32, batch)
 	for _, p := range parts {
-		if !s.hasVectors(p) {
+		if !s.hasVectors(p.Segment) {
 			continue
 		}
 		file, keep := int32(-1), false
@@ -51,7 +51,7 @@ func (s *search) scanVectors(parts []*part, n int) {
 					file, keep = f, s.keepsFile(p, f)
 				}
 				if keep && s.keepsChunk(p, chunk) {
-					best.push(&candidate{part: p, file: corpus.File{Corpus: p.corpus, ID: p.ID(file)}, chunk: chunk, rough: cosine})
+					best.push(&candidate{part: p, file: p.fileAt(file), chunk: chunk, rough: cosine})
 				}
 			}
 		}
@@ -65,12 +65,12 @@ func (s *search) scanVectors(parts []*part, n int) {
 }
 
 // cosine is 0 for a chunk that has no vector.
-func (s *search) cosine(c *candidate) float32 {
-	if !s.hasVectors(c.part) {
+func (s *search) cosine(in *segment.Segment, chunk int32) float32 {
+	if !s.hasVectors(in) {
 		return 0
 	}
 	var dot [1]int32
-	row, scale := c.part.Vectors(c.chunk, c.chunk+1)
+	row, scale := in.Vectors(chunk, chunk+1)
 	vector.Dots(s.Vector.Values, row, dot[:])
 	return float32(dot[0]) * scale[0] * s.Vector.Scale
 }

@@ -4,6 +4,7 @@ import (
 	"path"
 	"strings"
 
+	"github.com/lode/lode/internal/chunk"
 	"github.com/lode/lode/internal/segment"
 )
 
@@ -42,7 +43,7 @@ func roleOf(file string, flags segment.FileFlags) (r role) {
 	if flags&segment.Generated != 0 {
 		r |= generated
 	}
-	if flags&segment.Prose != 0 {
+	if flags&segment.Prose != 0 && chunk.IsDocument(file) {
 		r |= docs
 	}
 	dir, name := path.Split(file)
@@ -58,13 +59,4 @@ func roleOf(file string, flags segment.FileFlags) (r role) {
 		r |= test
 	}
 	return r
-}
-
-// isSideline reports whether the candidate's file is a test, an example or the like, and the query does not ask for those.
-func (s *scanner) isSideline(c *candidate) bool {
-	if s.roleFile != c.file {
-		s.roleFile, s.role = c.file, roleOf(c.part.Path(c.local), c.part.File(c.local).Flags)
-	}
-	c.sideline = s.role&^s.wanted != 0
-	return c.sideline
 }

@@ -1,7 +1,6 @@
 package rank
 
 import (
-	"path"
 	"slices"
 	"strings"
 
@@ -14,76 +13,115 @@ import (
 // A Signal is one reason for a result's score, which is the sum of them all.
 type Signal int
 
-// The signals. docs/search.md says what each is worth.
+// The signals. docs/search.md says what each is, and what it is worth.
 const (
 	Words Signal = iota
 	Meaning
-	WholeFile
 	Name
-	FileName
 	Defines
+	Public
+	WholeFile
+	Path
 	Sideline
-	Package
 	Repeat
+	Package
 	Signals // their number
 )
 
 func (s Signal) String() string {
-	return [Signals]string{"words", "meaning", "file", "name", "filename", "defines", "sideline", "package", "repeat"}[s]
+	return [Signals]string{"words", "meaning", "name", "defines", "public", "file", "path", "sideline", "repeat", "package"}[s]
 }
 
-var weights = [Signals]float32{Words: 1, Meaning: 0.4, WholeFile: 1, Name: 0.2, FileName: 0.5, Defines: 0.6, Sideline: -0.4, Package: -0.2, Repeat: -0.3}
+var weights = [Signals]float32{
+	Words: 1, Meaning: 0.8, Name: 0.7, Defines: 1, Public: 0.2, WholeFile: 0.7, Path: 0.6, Sideline: -0.75, Repeat: -0.5, Package: -0.3,
+}
 
-func (s *search) weight(signal Signal) float32 {
-	if s.Without[signal] {
-		return 0
+func (s *search) set(h *Hit, signal Signal, value float32) {
+	if !s.Without[signal] {
+		h.Signals[signal] = weights[signal] * value
+		h.Score += h.Signals[signal]
 	}
-	return weights[signal]
 }
 
-// measure sets all of a hit's signals but Repeat.
-func (s *search) measure(c *candidate) Hit {
-	span := c.part.Span(c.chunk)
-	h := Hit{Node: corpus.Node{File: c.file, Def: span.Def}, Start: span.Start, End: span.End}
-	v := &h.Signals
-	v[Meaning] = s.cosine(c)
-	if s.Mode != Semantic {
-		file := c.part.Path(c.local)
-		def := c.part.Def(c.part.File(c.local).FirstDef + span.Def)
-		v[Words], v[WholeFile] = c.words, c.wholeFile
-		v[FileName] = s.overlap(strings.TrimSuffix(path.Base(file), path.Ext(file)))
-		if span.Def > 0 && span.Start <= def.Line && def.Line <= span.End {
-			name, owner := c.part.Name(def)
-			v[Name] = s.overlap(string(name))
-			v[Defines] = s.defines(def, string(name), file+" "+string(owner))
+// measure gives the candidates all signals but those that depend on their order.
+func (s *search) measure(candidates []candidate) []Hit {
+	var top float32
+	for i := range candidates {
+		top = max(top, candidates[i].words)
+	}
+	hits := make([]Hit, len(candidates))
+	var file string
+	var inPath float32
+	for i := range candidates {
+		c, h := &candidates[i], &hits[i]
+		in, local := s.view.Segment(c.file)
+		chunk := in.File(local).FirstChunk + c.chunk - c.part.File(c.local).FirstChunk
+		span := in.Span(chunk)
+		h.Node, h.Start, h.End = corpus.Node{File: c.file, Def: span.Def}, span.Start, span.End
+		s.set(h, Meaning, s.cosine(in, chunk))
+		if s.Mode == Semantic {
+			continue
 		}
-	}
-	if c.sideline {
-		v[Sideline] = 1
-	}
-	if c.file.Corpus != 0 && !slices.Contains(s.Favoured, c.file.Corpus) {
-		v[Package] = 1
-	}
-	for i := range v {
-		v[i] *= s.weight(Signal(i))
-		h.Score += v[i]
-	}
-	return h
-}
-
-// overlap is the share of the query that a name holds, lowered by the share of the name that the query lacks.
-func (s *search) overlap(name string) float32 {
-	var share, found, parts float32
-	for _, w := range text.Words(name) {
-		for _, part := range w.Parts {
-			stem := text.Stem(part)
-			parts++
-			if i := slices.IndexFunc(s.terms, func(t term) bool { return t.stem == stem }); i >= 0 {
-				share, found = share+s.terms[i].weight, found+1
+		if i == 0 || c.file != candidates[i-1].file {
+			file = c.part.Path(c.local)
+			inPath = s.pathMatch(file)
+		}
+		if c.words > 0 {
+			s.set(h, Words, c.words/top)
+		}
+		s.set(h, WholeFile, c.wholeFile)
+		s.set(h, Path, inPath)
+		def := in.Def(in.File(local).FirstDef + span.Def)
+		if c.sideline || def.Is(facts.Test) && s.wanted&test == 0 {
+			s.set(h, Sideline, 1)
+		}
+		s.set(h, Public, public(def))
+		if span.Def == 0 { // names are a guess here, and only the postings know them
+			s.set(h, Name, min(c.inName, 1)/2)
+			if s.onlySymbol && c.wholeName > 0 {
+				s.set(h, Defines, 0.7*s.namedShare(c.wholeName))
 			}
+		} else if span.Start <= def.Line && def.Line <= span.End {
+			name, owner := in.Name(def)
+			o := s.overlap(string(name))
+			s.set(h, Name, o.share*o.cover)
+			s.set(h, Defines, s.defines(def, string(name), file+" "+string(owner)))
 		}
 	}
-	return min(share, 1) * (1 + found/max(parts, 1)) / 2
+	return hits
+}
+
+// pathMatch is highest where the query holds all of the file's name.
+func (s *search) pathMatch(file string) float32 {
+	name, folder := namesOf(file)
+	o := s.overlap(name)
+	value := o.cover*o.cover + 0.5*s.overlap(folder).cover
+	if o.first {
+		value += 0.3
+	}
+	return value
+}
+
+// public favours the functions and types that other code can use.
+func public(def *segment.Def) (value float32) {
+	if def.Is(facts.Exported) {
+		value++
+	}
+	if def.Kind == facts.Variable {
+		value -= 2
+	}
+	return value
+}
+
+// namedShare compares a weight with that of the term that is the whole of the query's symbol.
+func (s *search) namedShare(weight float32) float32 {
+	for _, sym := range s.symbols {
+		terms := text.Terms(sym.name)
+		if i := slices.IndexFunc(s.terms, func(t term) bool { return t.Term == terms[len(terms)-1] }); i >= 0 && weight == s.terms[i].weight {
+			return 1
+		}
+	}
+	return 0
 }
 
 // defines says how surely a definition is one that the query names.

@@ -15,6 +15,8 @@ const (
 	maxLine = 200
 	// lineCost is what a line's number and end take.
 	lineCost = 5
+	// shortHeader is the most lines of a header that come before its body's.
+	shortHeader = 3
 )
 
 // A Snippet is some lines of a file.
@@ -46,30 +48,38 @@ func (r *Ranking) Snippet(src []byte, h Hit, def Place, size int) Snippet {
 		return shown[i]
 	}
 	first, last := index(h.Start), index(h.End)
-	matches := r.matchingLines(lines, first, last, index(def.Header))
-	anchor := index(def.Header)
+	anchor, body := index(def.Header), 0
+	if def.Header > 0 {
+		body = headerEnd(lines, anchor) + 1
+	}
+	matches := r.matchingLines(lines, first, last, anchor, body)
 	if def.Header == 0 {
 		anchor = append(matches, first)[0]
 	}
 	size = max(size, min(len(lines[anchor]), maxLine)+lineCost)
 	show(anchor)
-	for i := anchor; i < anchor+3 && continues(lines[i]) && show(i+1); {
-		i++
-	}
 	for _, i := range matches {
 		show(i)
 	}
-	// What is left goes to the lines after those shown, and then to the lines before.
-	for _, step := range [...]int{1, -1} {
-		for grown := true; grown; {
-			grown = false
-			for i, was := range slices.Clone(shown) {
-				if next := i + step; was && next >= 0 && next < len(lines) && !shown[next] {
-					grown = show(next) || grown
+	// What is left goes to the lines after those shown, then to those before, and last to a long list of parameters.
+	edges := append(matches, anchor)
+	if body-anchor > shortHeader {
+		edges = append(slices.DeleteFunc(matches, func(i int) bool { return i >= anchor && i < body }), body-1)
+	}
+	grow := func(edges []int, step int) {
+		for edges = slices.Clone(edges); len(edges) > 0; {
+			going := edges[:0]
+			for _, i := range edges {
+				if show(i) && show(i+step) {
+					going = append(going, i+step)
 				}
 			}
+			edges = going
 		}
 	}
+	grow(edges, 1)
+	grow([]int{anchor}, 1)
+	grow(append(edges, anchor), -1)
 	return r.join(lines, shown, int(def.Start), anchor, def.Header > 0)
 }
 
@@ -86,13 +96,21 @@ func linesOf(src []byte, start, end int32) (lines [][]byte) {
 	return lines
 }
 
-// continues reports whether a header goes on in the next line.
-func continues(line []byte) bool {
-	return bytes.HasSuffix(line, []byte("(")) || bytes.HasSuffix(line, []byte(","))
+// headerEnd finds the line that closes the brackets which a header opens.
+func headerEnd(lines [][]byte, header int) int {
+	open := 0
+	for i := header; i < len(lines); i++ {
+		if open += bytes.Count(lines[i], []byte("(")) - bytes.Count(lines[i], []byte(")")); open <= 0 {
+			return i
+		} else if bytes.HasSuffix(lines[i], []byte("{")) { // a body within the brackets, as of a callback
+			break
+		}
+	}
+	return header
 }
 
 // matchingLines picks lines one by one, each for the terms that the header and those before it lack.
-func (r *Ranking) matchingLines(lines [][]byte, first, last, header int) (picked []int) {
+func (r *Ranking) matchingLines(lines [][]byte, first, last, header, body int) (picked []int) {
 	var tokenizer text.Tokenizer
 	var terms []text.Term
 	held := func(line []byte) (set uint64) {
@@ -109,7 +127,7 @@ func (r *Ranking) matchingLines(lines [][]byte, first, last, header int) (picked
 		sets[i] = held(lines[first+i])
 	}
 	covered := uint64(0)
-	if header > 0 || first == 0 {
+	if body > 0 {
 		covered = held(lines[header])
 	}
 	for len(picked) < 3 {
@@ -120,6 +138,9 @@ func (r *Ranking) matchingLines(lines [][]byte, first, last, header int) (picked
 				if set&^covered>>j&1 == 1 {
 					gain += t.weight
 				}
+			}
+			if first+i < body { // a doc comment or a parameter says less than the code
+				gain /= 2
 			}
 			if gain > most {
 				best, most = i, gain

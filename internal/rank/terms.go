@@ -41,6 +41,9 @@ func analyze(query string) analysis {
 	fields := strings.Fields(query)
 	a.onlySymbol = len(fields) == 1
 	words := text.Words(query)
+	if n := len(words) - 1; n > 1 && strings.EqualFold(words[0].Text, "how") && text.Stem(words[n].Text) == "work" {
+		words = words[:n]
+	}
 	if slices.ContainsFunc(words, func(w text.Word) bool { return !isStopWord(w) }) && !a.onlySymbol {
 		words = slices.DeleteFunc(words, isStopWord)
 	}
@@ -102,7 +105,8 @@ func isStopWord(w text.Word) bool {
 	case "a", "an", "the", "and", "or", "of", "to", "in", "on", "at", "by", "for", "from", "with", "as", "into", "via",
 		"is", "are", "was", "were", "be", "been", "being", "do", "does", "did", "has", "have", "can", "should", "will",
 		"how", "what", "where", "when", "which", "who", "why", "that", "this", "these", "those", "it", "its", "their", "they", "them",
-		"i", "we", "my", "our", "you", "s", "if", "than", "then", "there", "so":
+		"i", "we", "my", "our", "you", "s", "if", "than", "then", "there", "so",
+		"implemented", "implementation", "implementations", "internals", "internally", "logic", "mechanism":
 		return true
 	}
 	return false

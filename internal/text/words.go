@@ -40,6 +40,24 @@ func Words(s string) []Word {
 	return words
 }
 
+// AppendParts appends the lower-case parts of the words of s, each followed by a space.
+func (t *Tokenizer) AppendParts(dst []byte, s string) []byte {
+	t.buf = append(t.buf[:0], s...)
+	for i := 0; i < len(s); {
+		end := wordEnd(t.buf, i)
+		if end == i {
+			r, size := utf8.DecodeRuneInString(s[i:])
+			if end += size; isCJK(r) {
+				dst = append(dst, s[i:end]...)
+			}
+		} else {
+			t.split(t.buf[i:end], func(part []byte) { dst = append(append(dst, part...), ' ') })
+		}
+		i = end
+	}
+	return dst
+}
+
 // Stem returns what the forms of a lower-case word have in common.
 func Stem(lower string) string { return string(stem([]byte(lower))) }
 
