@@ -85,8 +85,12 @@ func locate(p lang.Project, from, spec string) string {
 		if home := path.Dir(s.Path); home == "." || strings.HasPrefix(from, home+"/") {
 			rank += len(s.Path)
 		}
-		if dir = found(dir, rest); dir != "" && rank > bestRank {
-			best, bestRank = dir, rank
+		at := found(dir, rest)
+		if at == "" && module == "std" {
+			at = found(dir, "vendor", rest)
+		}
+		if at != "" && rank > bestRank {
+			best, bestRank = at, rank
 		}
 	}
 	if len(modules) > 0 {
