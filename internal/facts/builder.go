@@ -23,23 +23,24 @@ import (
 // Order matters for locals: describe the right side of an assignment before
 // binding its left side. Strings are copied, so they may alias the source.
 type Builder struct {
-	scoping  Scoping
-	defs     []Def
-	names    []string
-	nameIDs  map[string]int32
-	nodes    []rawNode
-	lists    []Expr
-	scopes   []rawScope
-	bindings []rawBinding
-	latest   map[scopedName]int32
-	sites    []Site
-	settings []Setting
-	listed   []int32
-	hasList  bool
-	pkg      string
-	variant  string
-	scope    ScopeID
-	from     int32
+	scoping    Scoping
+	defs       []Def
+	names      []string
+	nameIDs    map[string]int32
+	nodes      []rawNode
+	lists      []Expr
+	scopes     []rawScope
+	bindings   []rawBinding
+	latest     map[scopedName]int32
+	sites      []Site
+	settings   []Setting
+	listed     []int32
+	hasList    bool
+	superseded map[int32][]supersession
+	pkg        string
+	variant    string
+	scope      ScopeID
+	from       int32
 	// text holds the bytes of the latest names.
 	text     strings.Builder
 	finisher *finisher

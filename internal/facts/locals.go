@@ -38,11 +38,11 @@ func (f *finisher) lookup(name *rawNode, u use) Expr {
 				return f.rewrite(v.value, asType)
 			}
 		}
-		if visible {
-			break
+		if visible && s != TopLevel {
+			return f.store(Node{Op: OpName, Name: name.Name, N: f.storedScope(start)}, nil)
 		}
 	}
-	return f.store(Node{Op: OpName, Name: name.Name, N: f.storedScope(start)}, nil)
+	return f.store(Node{Op: OpName, Name: f.currentName(name), N: f.storedScope(start)}, nil)
 }
 
 // Limits on the assignments to one variable that a use looks at, and unites.

@@ -118,10 +118,10 @@ func (s *summer) def(i int32) uint64 {
 		return 0
 	}
 	d := &s.Defs[i]
-	return mix(mix(xxh3.HashString(d.Owner), xxh3.HashString(d.Name)), uint64(d.Kind)<<16|uint64(d.Flags))
+	return mix(mix(xxh3.HashString(d.Owner), xxh3.HashString(d.Name)), s.ordinal(i)<<32|uint64(d.Kind)<<16|uint64(d.Flags))
 }
 
-// ordinal tells apart definitions of one name, where no entry lists them in order.
+// ordinal tells apart definitions of one name, which need not all be bound to it.
 func (s *summer) ordinal(def int32) uint64 {
 	if s.ordinals == nil {
 		s.ordinals = make([]uint64, len(s.Defs))
@@ -158,7 +158,7 @@ func (s *summer) expr(x facts.Expr) uint64 {
 	case facts.OpScope, facts.OpThis, facts.OpSuper:
 		h = mix(h, s.place(n.N))
 	case facts.OpDef:
-		h = mix(mix(h, s.def(n.N)), s.ordinal(n.N))
+		h = mix(h, s.def(n.N))
 	default:
 		h = mix(h, uint64(n.N))
 	}

@@ -255,7 +255,9 @@ func (r *run) resolveRegistration(s *facts.Site) {
 		group = u.path + ":" + joinDotted(u.Defs[s.From].Qualified(), u.lastName(s.Group))
 	} else if hits := r.meaning(u, s.Group, asValue).hits; len(hits) == 0 || hits[0].unit == nil || hits[0].unit.prelude || hits[0].isType() {
 		return
-	} else if h := &hits[0]; h.def != 0 {
+	} else if h := &hits[0]; h.isFunc() && h.unit.file.Corpus != u.file.Corpus {
+		return // sharing a library's decorator, such as @contextmanager, makes no group
+	} else if h.def != 0 {
 		group = h.unit.path + ":" + h.definition().Qualified()
 	} else {
 		group = h.unit.path + ":" + joinDotted(h.unit.Names[h.unit.Scopes[h.scope].Name], u.lastName(s.Group))

@@ -22,6 +22,21 @@ func (e *extractor) bind(name string, b facts.Binding) {
 	}
 }
 
+// rebind is bind for a statement of the module that makes the name mean something new.
+func (e *extractor) rebind(name string, b facts.Binding) {
+	v := e.frame.variables[name]
+	// A declared type, overloads and a function under its wrapper, as in "f = wrap(f)", all stay.
+	kept := v.def != 0 && (v.def == b.Def && e.DefAt(v.def).Kind != facts.Variable || e.DefAt(v.def).Is(facts.Declaration))
+	if e.Scope() == facts.TopLevel && v.typ == unknown && !kept {
+		e.Supersede(name)
+	}
+	if b.Def != 0 && !e.frame.inFunction() {
+		v.def = b.Def
+		e.frame.set(name, v)
+	}
+	e.bind(name, b)
+}
+
 // assignment reads "a = b = value" and "a: T = value".
 func (e *extractor) assignment(n node) expr {
 	left, right, annotation := n.Field("left"), n.Field("right"), n.Field("type")
@@ -69,7 +84,7 @@ func (e *extractor) assignment(n node) expr {
 		owner.set(name, v)
 	}
 	if b := (facts.Binding{Name: name, Def: def, Type: typ, Value: value}); left.Kind() == "identifier" {
-		e.bind(name, b)
+		e.rebind(name, b)
 	} else {
 		e.forget(left)
 		e.reference(left)
@@ -89,7 +104,7 @@ func (e *extractor) variable(n node) (owner *frame, name string) {
 	return nil, ""
 }
 
-// variableDef makes a definition of the first assignment to a name of a module or class.
+// variableDef makes a definition of the first assignment to a name of a module or class, unless it has one.
 func (e *extractor) variableDef(statement, name node) int32 {
 	// The prelude's variables only give its classes further names.
 	if e.frame.inFunction() || !statement.OK() || e.path == preludePath && e.frame.kind == facts.Module {
@@ -111,7 +126,7 @@ func (e *extractor) variableDef(statement, name node) int32 {
 func (e *extractor) assign(target node, value expr, statement node) {
 	switch target.Kind() {
 	case "identifier":
-		e.bind(target.View(), facts.Binding{Def: e.variableDef(statement, target), Value: value})
+		e.rebind(target.View(), facts.Binding{Def: e.variableDef(statement, target), Value: value})
 	case "tuple", "list":
 		i := 0
 		for part := range target.Children() {

@@ -10,7 +10,7 @@ import (
 // header describes the function or class n. outer is n with its decorators.
 func header(n, outer node, kind facts.Kind) facts.Def {
 	name, body := n.Field("name"), n.Field("body")
-	comment, start := syntax.Doc(outer)
+	comment, start := leadingComment(outer)
 	d := facts.Def{
 		Name: name.Text(), Signature: syntax.Signature(n, body), Doc: docstring(body),
 		Start: start, Line: name.Line(), End: n.EndLine(), Kind: kind,
@@ -19,6 +19,21 @@ func header(n, outer node, kind facts.Kind) facts.Def {
 		d.Doc = comment
 	}
 	return d
+}
+
+// leadingComment is syntax.Doc without the lines that speak to tools.
+func leadingComment(n node) (string, int32) {
+	text, start := syntax.Doc(n)
+	var kept strings.Builder
+	for line := range strings.Lines(text) {
+		word, _, _ := strings.Cut(strings.TrimSpace(line), " ")
+		switch word {
+		case "%%", "|", "-*-", "noqa", "noqa:", "type:", "pylint:", "pyright:", "mypy:", "ruff:", "fmt:", "pragma:", "noinspection":
+		default:
+			kept.WriteString(strings.TrimPrefix(line, ": ")) // Sphinx's "#:"
+		}
+	}
+	return strings.TrimSpace(kept.String()), start
 }
 
 func (e *extractor) class(n, outer node) {
@@ -71,9 +86,9 @@ func (e *extractor) class(n, outer node) {
 	e.frame = around
 	class := e.Close()
 	e.closeTypeParams(n.Field("type_parameters"))
-	e.register(groups, def, class)
 	e.Within(from)
-	e.bind(n.Field("name").View(), facts.Binding{Def: def, Value: class})
+	e.register(groups, def, class)
+	e.rebind(n.Field("name").View(), facts.Binding{Def: def, Value: class})
 }
 
 // openTypeParams declares the T of "def f[T: Bound]" in a block of its own.
@@ -141,11 +156,11 @@ func (e *extractor) typeAlias(n node) {
 const maxValue = 100
 
 func variableHeader(statement, name node, kind facts.Kind) facts.Def {
-	doc, start := syntax.Doc(statement)
+	doc, start := leadingComment(statement)
 	if below := stringStatement(statement.Next()); below != "" {
 		doc = below
 	}
-	d := facts.Def{Name: name.Text(), Doc: strings.TrimPrefix(doc, ": "), Start: start, Line: name.Line(), End: statement.EndLine(), Kind: kind}
+	d := facts.Def{Name: name.Text(), Doc: doc, Start: start, Line: name.Line(), End: statement.EndLine(), Kind: kind}
 	if value := statement.First().Field("right"); value.OK() && statement.End()-statement.Start() > maxValue {
 		d.Signature = syntax.Signature(statement, value) + " …"
 	} else {

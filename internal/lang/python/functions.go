@@ -110,9 +110,6 @@ func (e *extractor) function(n, outer node) {
 	from := e.Within(def)
 	groups := e.decorators(outer)
 	fn := e.callable(n, def, class, &t)
-	if class == nil && t.fixture == "" && !d.Is(facts.Test) {
-		e.register(groups, def, fn)
-	}
 
 	binding := facts.Binding{Name: d.Name, Def: def, Value: fn}
 	if t.setter {
@@ -130,8 +127,11 @@ func (e *extractor) function(n, outer node) {
 		e.Site(facts.Patch, target.Line(), e.named(target))
 	}
 	e.Within(from)
+	if class == nil && t.fixture == "" && !d.Is(facts.Test) {
+		e.register(groups, def, fn)
+	}
 	if len(t.patched) == 0 {
-		e.bind(d.Name, binding)
+		e.rebind(d.Name, binding)
 	}
 	switch {
 	case t.fixture != "":

@@ -167,7 +167,7 @@ func (e *extractor) importModules(n node) {
 		module := e.Import(spec)
 		e.Site(facts.Import, item.Line(), module)
 		if alias := item.Field("alias"); alias.OK() {
-			e.bind(alias.View(), facts.Binding{Value: module})
+			e.rebind(alias.View(), facts.Binding{Value: module})
 		} else {
 			top, _, _ := strings.Cut(spec, ".")
 			e.bind(top, facts.Binding{Value: e.Import(top)})
@@ -193,7 +193,7 @@ func (e *extractor) importNames(n node) {
 	for item := range n.Fields("name") {
 		value := e.Member(module, item.First().View())
 		e.Site(facts.Import, item.Line(), value)
-		e.bind(item.Last().View(), facts.Binding{Value: value})
+		e.rebind(item.Last().View(), facts.Binding{Value: value})
 	}
 }
 

@@ -12,7 +12,7 @@ import (
 	"github.com/lode/lode/internal/syntax"
 )
 
-const version = 3
+const version = 4
 
 // Languages are this package's lines in the table of languages.
 var Languages = []*lang.Language{

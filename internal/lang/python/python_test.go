@@ -16,7 +16,7 @@ func TestDefinitions(t *testing.T) {
 __all__ = ["Shown", "LIMIT"]
 #: How many.
 LIMIT: int = 3
-# About Shown.
+# %% cell
 @decorated
 class Shown(Base):
     r'''A class.
