@@ -175,7 +175,14 @@ func (v *view) versionsToCompare(lib *library.Library, req APIDiffRequest) (pkg 
 		return 0, from, to, noPackage(env, name)
 	}
 	// The repository's own copies go first: another may be patched.
-	former := slices.DeleteFunc(slices.Clone(set.Former()), func(id library.Identity) bool { return !slices.Contains(versions, id) })
+	var former []library.Identity
+	for _, id := range set.Former() {
+		if slices.Contains(versions, id) {
+			former = append(former, id)
+		} else if i := slices.IndexFunc(versions, func(o library.Identity) bool { return o.Name == id.Name && o.Version == id.Version }); i >= 0 {
+			former = append(former, versions[i])
+		}
+	}
 	candidates := slices.Concat([]library.Identity{to}, former, versions)
 	indexed := slices.Compact(listOf(versions, 0, func(id library.Identity) string { return id.Version }).Items)
 	choose := func(version string, byDefault library.Identity) (library.Identity, error) {
@@ -196,7 +203,9 @@ func (v *view) versionsToCompare(lib *library.Library, req APIDiffRequest) (pkg 
 	}
 	if from, err = choose(req.From, from); err == nil && from.Key == 0 {
 		hint := "only one version, " + to.Version + ", is indexed; run `lode sync` before an upgrade to compare afterwards"
-		if len(indexed) > 1 {
+		if i := slices.IndexFunc(set.Former(), func(id library.Identity) bool { return id.Name == name && id.Version != to.Version }); i >= 0 {
+			hint = "the index of " + set.Former()[i].Version + " is gone, or was made by another version of lode; install it anywhere and run `lode sync` there"
+		} else if len(indexed) > 1 {
 			hint = "this repository has had only " + to.Version + "; name two of " + strings.Join(indexed, ", ")
 		}
 		err = &NotFoundError{What: "earlier version of", Name: name, Hint: hint}

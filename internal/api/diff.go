@@ -205,18 +205,20 @@ func essence(signature string) string {
 // unannotated drops the type hints of Python headers, which are joined by ";".
 func unannotated(signature string) string {
 	var b strings.Builder
-	depth, hint := 0, false
+	depth, hint, result := 0, false, false
 	for _, c := range signature {
 		if strings.ContainsRune(")]}", c) {
 			depth--
 		}
 		switch {
-		case depth == 1 && c == ':', depth == 0 && c == '-':
+		case depth == 0 && (c == '-' || c == ';'):
+			result = c == '-'
+		case depth == 1 && c == ':':
 			hint = true
-		case depth == 1 && (c == ',' || c == '='), depth == 0 && (c == ')' || c == ';'):
+		case depth == 1 && (c == ',' || c == '='), depth == 0:
 			hint = false
 		}
-		if !hint {
+		if !hint && !result {
 			b.WriteRune(c)
 		}
 		if strings.ContainsRune("([{", c) {

@@ -101,6 +101,9 @@ func (x *extractor) extension(owner, name, outer, value node) expr {
 		} else {
 			v.Value = x.initial(value, outer, v.Def, unknown)
 		}
+	} else if inner.Kind() == "call_expression" && x.atModuleLevel() {
+		// What a call returns is often a wrapped method: app.del = deprecate(app.delete).
+		v.Def = x.defineValue(name.Text(), name.Line(), outer, value, facts.Method, facts.Exported)
 	}
 	b.BindIn(own.class, v)
 	b.Close()
