@@ -184,6 +184,9 @@ func (r *Repo) update(ctx context.Context, job *index.Job, v *view, force bool) 
 	if err := w.Err(); err != nil && needed {
 		noticef(ctx, "the index was refreshed in memory only: %v (set LODE_INDEX_DIR to a folder that can be written)", err)
 	}
+	if counts.Fault != nil {
+		noticef(ctx, "a bug in lode left a call unbound; please report it: %v", counts.Fault)
+	}
 	if counts.Skipped > 0 {
 		noticef(ctx, "%s skipped; `lode status` says why", plural(counts.Skipped, "file"))
 	}

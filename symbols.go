@@ -86,6 +86,9 @@ func (r *Repo) Symbols(ctx context.Context, req SymbolsRequest) (List[Symbol], e
 				noticef(ctx, "near names: %s", strings.Join(near, ", "))
 			}
 		}
+		if len(nodes) == 0 && kinds == "class" && len(v.matching(0, name, kindTest("type"))) > 0 {
+			noticef(ctx, "structs, interfaces and enums have the kind type: try type:%s", name)
+		}
 		return listOf(nodes, req.Limit, v.symbol), nil
 	})
 }

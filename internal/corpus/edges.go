@@ -2,6 +2,7 @@ package corpus
 
 import (
 	"cmp"
+	"fmt"
 	"iter"
 	"slices"
 
@@ -160,9 +161,20 @@ func (v *View) stored(corpus int32) iter.Seq2[File, []link.Edge] {
 	}
 }
 
+// Fault returns the error that the resolver's own code met in a file, if any. It left a call unbound.
+func (v *View) Fault(f File) error {
+	if fault, ok := v.faults.Load(f); ok {
+		return fmt.Errorf("%s: %w", v.Path(f), fault.(error))
+	}
+	return nil
+}
+
 // Resolve finds the edges that belong to a file, in the form in which they are stored.
 func (v *View) Resolve(f File) link.Set {
 	result := v.resolver().Resolve(f)
+	if result.Fault != nil {
+		v.faults.Store(f, result.Fault)
+	}
 	set := link.Set{Edges: make([]link.Edge, len(result.Edges)), Asked: result.Asked}
 	own := v.Defs(f)
 	id := func(n Node) segment.NodeID {

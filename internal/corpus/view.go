@@ -30,6 +30,7 @@ type View struct {
 	links    []Links
 	resolver func() *resolve.Resolver
 	modules  sync.Map // File to its module's name
+	faults   sync.Map // File to error
 }
 
 // NewView borrows its arguments.

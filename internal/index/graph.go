@@ -181,7 +181,9 @@ func (u *update) writeLinks(ctx context.Context, interim *store.Snapshot, todo [
 	err := Resolve(ctx, view, todo, func(n int, set link.Set) {
 		add(todo[n].ID, set)
 		u.draft.Entries[todo[n].ID].Graph = shape(set)
-		u.counts.Resolved++
+		if u.counts.Resolved++; u.counts.Fault == nil {
+			u.counts.Fault = view.Fault(todo[n])
+		}
 		u.progress("resolving names", n+1, len(todo))
 	})
 	if err != nil {

@@ -31,6 +31,8 @@ type Job struct {
 type Counts struct {
 	// Parsed and Skipped count files read anew; Embedded, chunks; Resolved, files whose edges were found anew.
 	Parsed, Skipped, Embedded, Resolved int
+	// Fault is the first error in the resolver's own code.
+	Fault error
 }
 
 func (j *Job) packagesKey() uint64 {
