@@ -128,11 +128,11 @@ func (p *typeParser) skipItem() {
 		switch c := p.text[p.at]; {
 		case c == '\n' && p.line > 0:
 			p.line++
+		case quote != 0 && c == '\\':
+			p.at++
 		case quote != 0:
 			if c == quote {
 				quote = 0
-			} else if c == '\\' {
-				p.at++
 			}
 		case c == '"' || c == '\'':
 			quote = c
