@@ -180,7 +180,13 @@ func (a *API) sameSignature(item *Item, other *API, now *Item) bool {
 	if was, is := a.g.Record(item.Nodes[0]), other.g.Record(now.Nodes[0]); was.Kind == facts.Variable && is.Kind == facts.Variable {
 		return true
 	}
-	return essence(a.signature(item)) == essence(other.signature(now))
+	was, is := essence(a.signature(item)), essence(other.signature(now))
+	// Two signatures that were cut for their length need not have been cut at the same place.
+	if x, cut := strings.CutSuffix(was, "…"); cut {
+		y := strings.TrimSuffix(is, "…")
+		return strings.HasPrefix(x, y) || strings.HasPrefix(y, x)
+	}
+	return was == is
 }
 
 // essence drops what a formatter or a bundler changes: spaces, quotes, trailing commas, export keywords, a receiver's name.

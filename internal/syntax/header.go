@@ -8,7 +8,8 @@ import (
 )
 
 // MaxSignature is the length in bytes beyond which a signature ends in "…".
-const MaxSignature = 400
+// Text output clips far sooner, but comparing two versions needs every parameter.
+const MaxSignature = 2000
 
 // Signature is the source of n before body (all of n if body is absent) on one
 // line, without comments.

@@ -110,7 +110,7 @@ func TestHeaders(t *testing.T) {
 	if s := strings.Join(got, "|"); s != want {
 		t.Errorf("got  %q\nwant %q", s, want)
 	}
-	long := Signature(mustParse(t, "x = '"+strings.Repeat("é", 900)+"'").Root(), Node{})
+	long := Signature(mustParse(t, "x = '"+strings.Repeat("é", MaxSignature)+"'").Root(), Node{})
 	if !utf8.ValidString(long) || !strings.HasSuffix(long, "…") || len(long) > MaxSignature+len("…") {
 		t.Errorf("long signature: %q", long)
 	}

@@ -23,7 +23,7 @@ func docText(groups ...*ast.CommentGroup) string {
 }
 
 // maxSignature bounds a signature, in bytes.
-const maxSignature = 400
+const maxSignature = 2000
 
 // signature is prefix and the source between two positions, on one line and without comments.
 func (x *extractor) signature(prefix string, from, to token.Pos) string {
