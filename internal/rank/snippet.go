@@ -29,6 +29,45 @@ type Snippet struct {
 // A Place is where a hit lies: the whole definition, and the line of its name or 0.
 type Place struct{ Start, Header, End int32 }
 
+// A selection is the lines of a definition, and which of them are shown.
+type selection struct {
+	lines [][]byte
+	shown []bool
+	// room is the bytes left. Lines before floor are out of bounds.
+	room, floor int
+}
+
+func cost(lines ...[]byte) (n int) {
+	for _, line := range lines {
+		n += min(len(line), maxLine) + lineCost
+	}
+	return n
+}
+
+// show reports whether line i is shown, after adding it if there is room.
+func (s *selection) show(i int) bool {
+	if i < s.floor || i >= len(s.lines) {
+		return false
+	}
+	if n := cost(s.lines[i]); !s.shown[i] && n <= s.room {
+		s.shown[i], s.room = true, s.room-n
+	}
+	return s.shown[i]
+}
+
+// grow adds lines in one direction from each of some lines in turn.
+func (s *selection) grow(from []int, step int) {
+	for from = slices.Clone(from); len(from) > 0; {
+		going := from[:0]
+		for _, i := range from {
+			if s.show(i) && s.show(i+step) {
+				going = append(going, i+step)
+			}
+		}
+		from = going
+	}
+}
+
 // Snippet shows a hit in about size bytes: the whole definition if that fits, else its
 // header and the lines of the chunk that hold most of the query. A gap marks every cut.
 func (r *Ranking) Snippet(src []byte, h Hit, def Place, size int) Snippet {
@@ -37,50 +76,30 @@ func (r *Ranking) Snippet(src []byte, h Hit, def Place, size int) Snippet {
 		return Snippet{}
 	}
 	index := func(line int32) int { return min(max(int(line-def.Start), 0), len(lines)-1) }
-	shown := make([]bool, len(lines))
-	show := func(i int) bool {
-		if i < 0 || i >= len(lines) {
-			return false
-		}
-		if cost := min(len(lines[i]), maxLine) + lineCost; !shown[i] && cost <= size {
-			shown[i], size = true, size-cost
-		}
-		return shown[i]
-	}
-	first, last := index(h.Start), index(h.End)
-	anchor, body := index(def.Header), 0
+	header, body := index(def.Header), 0
 	if def.Header > 0 {
-		body = headerEnd(lines, anchor) + 1
+		body = headerEnd(lines, header) + 1
 	}
-	matches := r.matchingLines(lines, first, last, anchor, body)
+	matches := r.matchingLines(lines, index(h.Start), index(h.End), header, body)
+	anchor := header
 	if def.Header == 0 {
-		anchor = append(matches, first)[0]
+		anchor = append(matches, index(h.Start))[0]
 	}
-	size = max(size, min(len(lines[anchor]), maxLine)+lineCost)
-	show(anchor)
-	for _, i := range matches {
-		show(i)
+	s := selection{lines: lines, shown: make([]bool, len(lines)), room: max(size, cost(lines[anchor]))}
+	s.show(anchor)
+	matches = slices.DeleteFunc(matches, func(i int) bool { return !s.show(i) })
+	// What is left goes to the lines after those shown, then to a long list of parameters, then to the lines before.
+	from := append(matches, anchor)
+	if body-header > shortHeader {
+		from = append(slices.DeleteFunc(matches, func(i int) bool { return i >= header && i < body }), body-1)
 	}
-	// What is left goes to the lines after those shown, then to those before, and last to a long list of parameters.
-	edges := append(matches, anchor)
-	if body-anchor > shortHeader {
-		edges = append(slices.DeleteFunc(matches, func(i int) bool { return i >= anchor && i < body }), body-1)
+	s.grow(from, 1)
+	s.grow([]int{anchor}, 1)
+	if !slices.Contains(s.shown[:header], true) && cost(lines[:header]...) > s.room {
+		s.floor = header // the end of a doc comment says little
 	}
-	grow := func(edges []int, step int) {
-		for edges = slices.Clone(edges); len(edges) > 0; {
-			going := edges[:0]
-			for _, i := range edges {
-				if show(i) && show(i+step) {
-					going = append(going, i+step)
-				}
-			}
-			edges = going
-		}
-	}
-	grow(edges, 1)
-	grow([]int{anchor}, 1)
-	grow(append(edges, anchor), -1)
-	return r.join(lines, shown, int(def.Start), anchor, def.Header > 0)
+	s.grow(append(from, anchor), -1)
+	return r.join(&s, int(def.Start), header)
 }
 
 // linesOf returns lines start to end, without their trailing space.
@@ -154,29 +173,33 @@ func (r *Ranking) matchingLines(lines [][]byte, first, last, header, body int) (
 	return picked
 }
 
-func (r *Ranking) join(lines [][]byte, shown []bool, start, anchor int, hasHeader bool) Snippet {
-	var s Snippet
+// join writes the shown lines, without the blank ones beside a cut. What is above
+// the header needs no gap, since a result's stated lines begin at the header.
+func (r *Ranking) join(s *selection, firstLine, header int) Snippet {
 	var out []byte
-	add := func(line []byte, number int) {
-		out, s.Lines = append(append(out, line...), '\n'), append(s.Lines, number)
-	}
-	for i := 0; i < len(lines); {
-		if shown[i] {
-			add(r.clip(lines[i]), start+i)
-			i++
+	var numbers []int
+	next, skipped := -1, false // the line after the last one written; whether code was left out since
+	for i, line := range s.lines {
+		if len(line) == 0 {
 			continue
 		}
-		from, blank := i, true
-		for ; i < len(lines) && !shown[i]; i++ {
-			blank = blank && len(lines[i]) == 0
+		if !s.shown[i] {
+			skipped = skipped || next >= 0 || i >= header
+			continue
 		}
-		// A comment above the header is no part of the definition's stated lines.
-		if above := hasHeader && from == 0 && i <= anchor; !blank && !above {
-			add([]byte(gap), 0)
+		if skipped {
+			out, numbers = append(out, gap+"\n"...), append(numbers, 0)
 		}
+		for ; !skipped && next >= 0 && next < i; next++ {
+			out, numbers = append(out, '\n'), append(numbers, firstLine+next)
+		}
+		out, numbers = append(append(out, r.clip(line)...), '\n'), append(numbers, firstLine+i)
+		next, skipped = i+1, false
 	}
-	s.Text = string(out[:len(out)-1])
-	return s
+	if skipped {
+		out, numbers = append(out, gap...), append(numbers, 0)
+	}
+	return Snippet{string(bytes.TrimSuffix(out, []byte("\n"))), numbers}
 }
 
 // clip cuts a long line to the part around its first match.
