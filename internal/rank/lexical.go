@@ -179,7 +179,7 @@ func (s *scanner) offerFile(c *candidate, first int32) {
 }
 
 // The rough score stands in for the signals until names and paths have been read.
-const roughFile, roughPath, roughName, roughRepeat, roughSideline = 0.5, 0.4, 0.3, 0.2, 0.3
+const roughFile, roughPath, roughName, roughRepeat, roughSideline = 0.5, 0.4, 0.3, 0.2, 0.4
 
 func (s *scanner) roughOf(t *tally) float32 {
 	if s.onlySymbol && !s.plain {

@@ -33,7 +33,7 @@ func (s Signal) String() string {
 }
 
 var weights = [Signals]float32{
-	Words: 1, Meaning: 0.8, Name: 0.7, Defines: 1, Public: 0.2, WholeFile: 0.7, Path: 0.6, Sideline: -0.75, Repeat: -0.5, Package: -0.3,
+	Words: 1, Meaning: 1.2, Name: 0.7, Defines: 1, Public: 0.2, WholeFile: 0.9, Path: 0.6, Sideline: -1, Repeat: -0.5, Package: -0.3,
 }
 
 func (s *search) set(h *Hit, signal Signal, value float32) {

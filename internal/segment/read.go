@@ -151,7 +151,7 @@ func (s *Segment) Providers(key facts.Key) iter.Seq[int32] {
 }
 
 // Chunks is the number of chunks.
-func (s *Segment) Chunks() int { return s.spans.Len() }
+func (s *Segment) Chunks() int { return blob.Section[uint16](s.Blob, secLengths).Len() }
 
 // Span says where a chunk lies.
 func (s *Segment) Span(chunk int32) Span { return *s.spans.At(int(chunk)) }

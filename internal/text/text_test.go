@@ -37,3 +37,25 @@ func FuzzCacheChangesNothing(f *testing.F) {
 		}
 	})
 }
+
+func TestStems(t *testing.T) {
+	seen := map[string]string{}
+	for _, group := range []string{
+		"validate validates validated validator validation", "serialize serialise serializer serialization serializable",
+		"config configs cfg configure configured configuration", "compose composition composing", "resolve resolver resolution",
+		"cancel cancelled cancellation", "compress compression", "map mapping mapper", "verify verification verified",
+		"header headers hdr", "head", "state", "statement stmt", "string strings str", "user users", "use using used",
+	} {
+		words := strings.Fields(group)
+		stem := Stem(words[0])
+		if other, ok := seen[stem]; ok {
+			t.Errorf("%s and %s share the stem %s", words[0], other, stem)
+		}
+		seen[stem] = words[0]
+		for _, word := range words {
+			if Stem(word) != stem {
+				t.Errorf("%s has the stem %s, but %s has %s", word, Stem(word), words[0], stem)
+			}
+		}
+	}
+}
