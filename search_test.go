@@ -74,16 +74,16 @@ func TestRanking(t *testing.T) {
 func TestSearchFilters(t *testing.T) {
 	_, r, _ := shop(t)
 	for query, want := range map[string]string{
-		"checkout lang:ts":                         "getCheckoutId",
-		"checkout languages:python type:function":  "checkout",
-		"checkout file:sess*":                      "getCheckoutId",
-		"acquire path:http/* file:limits":          "acquire acquire",
-		"retry dir:vendor,nowhere":                 "retry_failed_request",
-		"retries type:Assign":                      "MAX_RETRIES",
-		"kind:ClassDef file:orders.py":             "Cart Invoice",
-		"checkout path:nowhere":                    "",
-		"backoff ext:md":                           "1.1",
-		`evict path:"cache" lang:go kind:method`:   "evictOldest",
+		"checkout lang:ts":                        "getCheckoutId",
+		"checkout languages:python type:function": "checkout",
+		"checkout file:sess*":                     "getCheckoutId",
+		"acquire path:http/* file:limits":         "acquire acquire",
+		"retry dir:vendor,nowhere":                "retry_failed_request",
+		"retries type:Assign":                     "MAX_RETRIES",
+		"kind:ClassDef file:orders.py":            "Basket Invoice",
+		"checkout path:nowhere":                   "",
+		"backoff ext:md":                          "1.1",
+		`evict path:"cache" lang:go kind:method`:  "evictOldest",
 	} {
 		if got := resultNames(search(t, r, ContextRequest{Query: query, Mode: "lexical", NoEnv: true})); strings.Join(got, " ") != want {
 			t.Errorf("%q finds %v, want %s", query, got, want)

@@ -267,7 +267,7 @@ func (s *search) spread(hits []Hit) []Hit {
 	slices.SortStableFunc(hits, byScore)
 	for i := range hits {
 		if c := hits[i].Node.File.Corpus; c != 0 && !slices.Contains(s.Favoured, c) && (s.Corpora[0] == 0 || len(s.Favoured) > 0) {
-			s.set(&hits[i], Package, 1+log2(1+foreign)/2)
+			s.set(&hits[i], Package, 1+min(foreign, 6))
 			foreign++
 		}
 	}
