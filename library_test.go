@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -94,6 +95,29 @@ func TestPackagesAddedOneByOneEqualOneSync(t *testing.T) {
 	s.sync(atOnce, lode.SyncRequest{Depth: 2, Force: true})
 	if want := s.answers(atOnce); got != want {
 		t.Errorf("got %s, want %s", got, want)
+	}
+}
+
+func TestTheCatalogFindsWhatEachPackageWould(t *testing.T) {
+	s := newSite(t)
+	var names []string
+	for i := range 12 {
+		names = append(names, fmt.Sprint("extra", i))
+		s.install(names[i], "", fmt.Sprintf("def toast%d():\n    return '%s'", i, strings.Repeat("corner ", i)))
+	}
+	r := s.repo()
+	s.sync(r, lode.SyncRequest{Packages: names})
+	places := func(query string) (all []string) {
+		found, err := r.Context(t.Context(), lode.ContextRequest{Query: query, NoRepo: true})
+		s.check(err)
+		for _, result := range found.Items {
+			all = append(all, result.Metadata.ModName)
+		}
+		return all
+	}
+	got, want := places("corner"), places("corner package:"+strings.Join(names, ",")+" type:function")
+	if len(got) != 11 || !slices.Equal(got, want) {
+		t.Errorf("got %v, want %v", got, want)
 	}
 }
 

@@ -119,7 +119,8 @@ func (a *API) addMembers(c int32, public map[corpus.File]bool) {
 		if strings.HasPrefix(string(name), "_") && !isSpecial(string(name)) { // private by custom, where not by rule
 			continue
 		}
-		if public[n.File] && d.Parent == 0 && (d.Kind == facts.Method || d.Kind == facts.Function) && len(g.Own(n, facts.Patch)) > 0 {
+		// In Python, a method outside any class was patched in, perhaps into a class that is not indexed.
+		if public[n.File] && d.Parent == 0 && d.Kind == facts.Method && g.Lang(n.File) == "python" {
 			a.add(g.Name(n), n, false)
 			continue
 		}

@@ -37,7 +37,7 @@ func TestConcatEqualsOneSegment(t *testing.T) {
 		t.Fatal(err)
 	}
 	describe := func(s *Segment) []any {
-		all := []any{s.Lengths(), s.TotalLength()}
+		all := []any{s.Lengths(), s.TotalLength(), s.Chunks()}
 		for f := range s.Files() {
 			all = append(all, s.Path(f), s.Lang(f), s.File(f).Size, s.File(f+1).FirstChunk)
 		}

@@ -124,6 +124,7 @@ func (e *extractor) function(n, outer node) {
 		}
 		e.Bind(binding)
 		e.Close()
+		e.Within(def) // closing the extension left it
 		e.Site(facts.Patch, target.Line(), e.named(target))
 	}
 	e.Within(from)
