@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"strconv"
+	"strings"
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
@@ -36,7 +37,7 @@ func TestScripts(t *testing.T) {
 			}
 			return nil
 		},
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "json": matchJSON},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "json": matchJSON, "expand": expand},
 	})
 }
 
@@ -82,4 +83,13 @@ func matchJSON(ts *testscript.TestScript, negated bool, args []string) {
 	if matched := got.Exists() && want.MatchString(got.String()); matched == negated {
 		ts.Fatalf("%s is %q; match of %q: %v", args[0], got.String(), args[1], matched)
 	}
+}
+
+// expand is "expand FROM TO": it copies a JSON file with the script's real folder in place of $WORK.
+func expand(ts *testscript.TestScript, _ bool, args []string) {
+	work, err := filepath.EvalSymlinks(ts.Getenv("WORK"))
+	ts.Check(err)
+	to := ts.MkAbs(args[1])
+	ts.Check(os.MkdirAll(filepath.Dir(to), 0o777))
+	ts.Check(os.WriteFile(to, []byte(strings.ReplaceAll(ts.ReadFile(args[0]), "$WORK", filepath.ToSlash(work))), 0o666))
 }

@@ -119,7 +119,8 @@ func cost(credits *float64, tokens *lode.Tokens) string {
 	if credits != nil {
 		return fmt.Sprintf("%.5g credits", *credits)
 	} else if tokens != nil {
-		return fmt.Sprintf("tokens: %d in, %d cached, %d out", tokens.Input, tokens.Cached, tokens.Output)
+		// Copilot records only the output of each turn.
+		return "tokens: " + tagIf(tokens.Input+tokens.Cached > 0, fmt.Sprintf("%d in, %d cached, ", tokens.Input, tokens.Cached)) + fmt.Sprintf("%d out", tokens.Output)
 	}
 	return ""
 }

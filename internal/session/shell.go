@@ -102,6 +102,9 @@ func nextCommand(script string) (c simpleCommand, rest string) {
 			script = script[1:]
 		case strings.IndexByte("\n;|&", ch) >= 0:
 			return c, script[1:]
+		case ch == '#':
+			_, rest, _ = strings.Cut(script, "\n")
+			return c, rest
 		case strings.HasPrefix(script, "<<"):
 			word, script = nextWord(strings.TrimLeft(script, "<- "))
 			line, body, _ := strings.Cut(script, "\n")

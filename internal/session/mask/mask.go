@@ -95,13 +95,22 @@ func (m *masker) scan() bool {
 			i = m.assignment(i)
 		default:
 			end := wordEnd(s, i)
-			if n := end - i; n >= minToken || s[i] == '-' || n == 2 && s[i] == 'S' || n == 4 && s[i] == 'y' || (n == 5 || n == 6) && s[i]|0x20 == 'b' {
+			if end-i >= minToken || s[i] == '-' || introduces(s[i:end]) {
 				end = m.word(i, end)
 			}
 			i = end
 		}
 	}
 	return true
+}
+
+// introduces reports whether a secret may follow a short word.
+func introduces(w string) bool {
+	switch w {
+	case "SG", "ya29", "Bearer", "bearer", "Basic", "is":
+		return true
+	}
+	return false
 }
 
 func wordEnd(s string, i int) int {
@@ -124,12 +133,8 @@ func (m *masker) word(from, to int) int {
 		}
 	}
 	if to < len(s) && s[to] == ' ' {
-		scheme := strings.EqualFold(w, "bearer") || w == "Basic"
-		if scheme || strings.HasPrefix(w, "--") && secretName(w) {
-			end := valueEnd(s, to+1)
-			if v := s[to+1 : end]; random(v) && (len(v) >= 12 || !scheme) {
-				return m.replace(to+1, end, Secret)
-			}
+		if start, end := secretAfter(s, from, to); end > 0 {
+			return m.replace(start, end, Secret)
 		}
 	}
 	for i := from; i < to; i++ {

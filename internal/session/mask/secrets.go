@@ -174,7 +174,8 @@ func (m *masker) assignment(at int) int {
 	setting := s[at] == '=' && end == at && from == at+1 && name == strings.ToUpper(name)
 	lower := strings.ToLower(name)
 	password := strings.Contains(lower, "pass") || strings.HasSuffix(lower, "pwd")
-	if random(value) || (quoted || setting) && (password && len(value) >= 4 || len(value) >= minToken && !wordy(value)) {
+	code := !quoted && !setting && identifier(value)
+	if random(value) && !code || (quoted || setting) && (password && len(value) >= 4 || len(value) >= minToken && !wordy(value)) {
 		if n := strings.IndexAny(s[to:min(len(s), to+80)], "\"'`\n"); quoted && password && n > 0 && s[to+n] != '\n' && s[to+n-1] != '\\' {
 			to += n
 		}
@@ -183,11 +184,51 @@ func (m *masker) assignment(at int) int {
 	return at + 1
 }
 
+// secretAfter finds the secret that the word s[from:to] and a space announce:
+// a scheme of authorisation, a flag, or "the password is". end is 0 if there is none.
+func secretAfter(s string, from, to int) (start, end int) {
+	start, least := to+1, 0
+	switch w := s[from:to]; {
+	case strings.EqualFold(w, "bearer") || w == "Basic":
+		least = 12
+	case w == "is":
+		if !secretName(strings.TrimSuffix(s[max(0, from-24):from], " ")) {
+			return 0, 0
+		}
+	case w == "-u" || w == "--user":
+		colon := strings.IndexByte(s[start:valueEnd(s, start)], ':')
+		if colon < 0 {
+			return 0, 0
+		}
+		start += colon + 1
+	case !strings.HasPrefix(w, "--") || !secretName(w):
+		return 0, 0
+	}
+	if start < len(s) && strings.IndexByte("\"'`", s[start]) >= 0 {
+		start++
+	}
+	if v := strings.TrimRight(s[start:valueEnd(s, start)], "."); len(v) >= least && random(v) && v[0] != '$' {
+		return start, start + len(v)
+	}
+	return 0, 0
+}
+
 func valueEnd(s string, i int) int {
 	for i < len(s) && s[i] > ' ' && s[i] < 0x7f && strings.IndexByte("\"'`\\,;&()[]<>}", s[i]) < 0 {
 		i++
 	}
 	return i
+}
+
+// identifier reports whether a value reads as a name with a number inside, such as base64Token.
+func identifier(v string) bool {
+	digits := strings.IndexAny(v, "0123456789")
+	if digits < 2 || strings.ToLower(v[:digits]) != v[:digits] {
+		return false
+	}
+	rest := strings.TrimLeft(v[digits:], "0123456789")
+	return len(v)-len(rest)-digits <= 3 && len(rest) > 2 && len(rest) < 16 && !strings.ContainsAny(rest, "0123456789!@#%^*+/") && !random(rest) &&
+		(rest[0] == '_' || rest[0] < 'a')
 }
 
 // random reports whether a value looks generated rather than like a name in code.

@@ -1,0 +1,69 @@
+package archive
+
+import (
+	"bytes"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/lode/lode/internal/session"
+)
+
+func sample(n int) (records []Record, file []byte) {
+	var out bytes.Buffer
+	w := NewWriter(&out)
+	for i := range n {
+		records = append(records, Record{Continued: i%2 == 0, Event: session.Event{Kind: session.Call, Line: i, EndLine: i + 1, Turn: i / 9,
+			Time: time.UnixMilli(1780000000123).UTC(), Tool: "edit", ID: "c", Failed: true, Text: strings.Repeat("text ", i),
+			Touches: []session.Touch{{Op: session.Replace, Path: "/a", Old: "x", New: "y", After: "z"}}}})
+		w.Add(&records[i])
+	}
+	w.EndPart(Log{Key: "k"}, 0, nil)
+	if err := w.Close(); err != nil {
+		panic(err)
+	}
+	return records, out.Bytes()
+}
+
+func readAll(file []byte) (records []Record, err error) {
+	r := NewReader(bytes.NewReader(file), int64(len(file)))
+	p, err := r.Part(0)
+	if err == nil {
+		err = r.Each(p, func(rec *Record) { records = append(records, *rec) })
+	}
+	return records, err
+}
+
+func TestRoundTrip(t *testing.T) {
+	want, file := sample(300)
+	got, err := readAll(file)
+	if diff := cmp.Diff(want, got); diff != "" || err != nil {
+		t.Fatal(err, diff)
+	}
+}
+
+func TestDamageIsNeverWrongText(t *testing.T) {
+	want, file := sample(3)
+	for i := range file {
+		damaged := bytes.Clone(file)
+		damaged[i] ^= 0x10
+		if got, err := readAll(damaged); err == nil && !cmp.Equal(want, got) {
+			t.Errorf("damage at byte %d went unnoticed", i)
+		}
+		if _, err := readAll(file[:i]); err == nil {
+			t.Errorf("a file cut at byte %d was read", i)
+		}
+	}
+}
+
+func FuzzRecords(f *testing.F) {
+	records, _ := sample(2)
+	f.Add(appendRecord(nil, &records[1]))
+	f.Fuzz(func(t *testing.T, data []byte) {
+		if records, err := decodeRecords(data); err == nil && len(records) > len(data) {
+			t.Errorf("%d records from %d bytes", len(records), len(data))
+		}
+	})
+}

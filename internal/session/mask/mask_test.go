@@ -1,0 +1,88 @@
+package mask
+
+import (
+	"encoding/base64"
+	"math/rand/v2"
+	"strings"
+	"testing"
+	"unicode/utf8"
+)
+
+// noise returns made-up secrets, which are put together here so that no scanner takes this file for a leak.
+func noise(n int) string {
+	random, out := rand.New(rand.NewPCG(uint64(n), 7)), make([]byte, n)
+	for i := range out {
+		out[i] = "ABCDEFGHJKLMNPQRSTUVWXYZabcdefghijkmnopqrstuvwxyz0123456789"[random.IntN(59)]
+	}
+	return string(out)
+}
+
+func TestSecretsAreMasked(t *testing.T) {
+	for _, c := range [][3]string{
+		{"key sk-ant-api03-", noise(90), " end"}, {"(sk-proj-", noise(48), ")"}, {"ghp_", noise(36), ""},
+		{"github_pat_11", noise(70), ""}, {"id AKIA", "IOSFODNN7EXAMPLE", "."}, {"AIza", noise(35), ""},
+		{"xoxb-1234567890-", noise(24), ""}, {"eyJ" + noise(20) + ".eyJ", noise(40) + "." + noise(43), ""},
+		{"SG.", noise(22) + "." + noise(43), ""}, {"ya29.", noise(60), ""}, {"https://x/hook/ghp_", noise(36), "/y"},
+		{`{\"a\":\"x\nghp_`, noise(36), `\"}`}, {"ghp_\x1b[1m", noise(36), "\x1b[0m"}, {"sk-", strings.Repeat("a", 40), ""},
+		{"Authorization: Bearer ", noise(30), "\n"}, {"-H 'Authorization: Basic ", "dXNlcjpwYXNzd29yZA==", "'"},
+		{"postgres://admin:", "p@ss.word", "@db/x"}, {"export DB_PASSWORD=", "swordfish", "\n"},
+		{"aws_secret_access_key = ", "wJalrXUtnFEMI/K7MDENG/bPxRfiCYEXAMPLEKEY", ""}, {`"apiKey": "`, noise(32), `"`},
+		{`password = "`, "correct horse battery", `"`}, {"--token ", noise(20), " x"}, {"?access_token=", noise(24), "&x=1"},
+		{"password: ", "hunter2", ""}, {"STRIPE_KEY=", noise(24), ""}, {"https://hooks.slack.com/services/", "T0/B0/" + noise(24), ""},
+		{"-----BEGIN RSA " + "PRIVATE KEY-----\n", noise(64), "\nabc=\n-----END RSA PRIVATE KEY-----"},
+		{"-----BEGIN " + "PRIVATE KEY-----\n  2\t" + noise(63) + "\n  3\t", noise(64), "\n[cut]"},
+		{"the password is ", noise(14), "."}, {"my API key is `", noise(32), "`"}, {"curl -u admin:", noise(12), " x"},
+	} {
+		in := c[0] + c[1] + c[2]
+		got := Text(in)
+		if strings.Contains(got, c[1][len(c[1])-7:]) || !strings.Contains(got, Secret) || strings.Count(got, "\n") != strings.Count(in, "\n") {
+			t.Errorf("Text(%q) = %q", in, got)
+		}
+	}
+}
+
+func TestOrdinaryTextStays(t *testing.T) {
+	for _, s := range []string{
+		"token := lexer.Next()", "password = request.password", "api_key: str", "if token == other1234 {", "TOKEN=$GITHUB_TOKEN",
+		"secret = os.environ['SECRET']", "max_tokens: 4096", "npm_package_config_name", "task-sk-learn-compatible-model",
+		"commit 3b04012291a0ef0cc9c28bef9d8991798ef81189", "sess_acd7b622-5c65-468e-a288-6bb404e112f2", "https://example.com:8080/a@b",
+		"token = cfg.oauth2Token", "the Bearer scheme", "密钥由硬件安全模块保管。\r\n", strings.Repeat("-", 300), "the token is invalid",
+		strings.Repeat("/Users/dev/projects/some-long-folder", 8), "-----BEGIN PUBLIC KEY-----", "token = base64Token", "PRIMARY_KEY = 1",
+	} {
+		if got := Text(s); got != s {
+			t.Errorf("Text(%q) = %q", s, got)
+		}
+	}
+}
+
+func TestBlobsAndEscapesGo(t *testing.T) {
+	blob := base64.StdEncoding.EncodeToString([]byte(noise(3000)))
+	wrapped := blob[:76] + "\n" + blob[76:152] + "\n" + blob[152:228]
+	for in, want := range map[string]string{
+		"data:image/png;base64," + blob + " x": "data:image/png;base64,[blob] x", wrapped + "\nend": "[blob]\n\n\nend",
+		"\x1b[31mred\x1b[0m \x1b]0;title\a\x00\xff": "red \ufffd", "50%\r100%": "50% 100%",
+	} {
+		if got := Text(in); got != want {
+			t.Errorf("Text(%.40q) = %.80q, want %q", in, got, want)
+		}
+	}
+}
+
+func FuzzText(f *testing.F) {
+	for _, s := range []string{"password=\"a b", "-----BEGIN PRIVATE KEY-----", "a://b:c@", "\x1b]\x1b[", "Bearer ", "token is "} {
+		f.Add(s)
+	}
+	f.Fuzz(func(t *testing.T, s string) {
+		if got := Text(s); !utf8.ValidString(got) || strings.Contains(got, "\x1b") || strings.Count(got, "\n") != strings.Count(s, "\n") {
+			t.Errorf("Text(%q) = %q", s, got)
+		}
+	})
+}
+
+func BenchmarkText(b *testing.B) {
+	s := strings.Repeat("func (c *Client) Do(req *Request) (*Response, error) {\n\tresp, err := c.transport.RoundTrip(req) // sends it\n", 500)
+	b.SetBytes(int64(len(s)))
+	for b.Loop() {
+		Text(s)
+	}
+}
