@@ -89,7 +89,7 @@ const (
 	Read       Op = 1
 	Replace    Op = 2 // Old became New in one place
 	ReplaceAll Op = 3 // Old became New everywhere
-	Write      Op = 4 // New is the whole file
+	Write      Op = 4 // New is the whole file; on a result, Old is what it replaced
 	Delete     Op = 5
 	Change     Op = 6 // the log does not say how
 	Rename     Op = 7 // from the path Old

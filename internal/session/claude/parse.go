@@ -131,8 +131,13 @@ func user(r *session.Reader, record session.Object) {
 func result(r *session.Reader, record, block session.Object) {
 	e := session.Event{Kind: session.Result, ID: block.Str("tool_use_id"), Failed: block.Get("is_error").Bool(),
 		Text: without(session.Words(block.Get("content")), "system-reminder"), Inner: inner(r, record)}
-	if tool := r.Open[e.ID]; tool == "Agent" || tool == "Task" {
+	switch r.Open[e.ID] {
+	case "Agent", "Task":
 		e.Child = record.Get("toolUseResult").Get("agentId").Str
+	case "Write":
+		if was := record.Get("toolUseResult").Get("originalFile").Str; was != "" {
+			e.Touches = []session.Touch{{Op: session.Write, Old: was}}
+		}
 	}
 	r.Emit(e)
 }

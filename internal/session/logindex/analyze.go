@@ -16,11 +16,20 @@ import (
 )
 
 // analysisVersion rises whenever the same records give another segment.
-const analysisVersion = 100*text.Version + 1
+const analysisVersion = 100*text.Version + 2
 
 // In a pack's segment a document is a part: its Path is the log's key, its Lang
-// the agent, and its Links the hash of each chunk's text. A chunk is a record,
+// the agent, and its Links a row for each chunk. A chunk is a record,
 // and its span holds what filters need: see spanOf.
+
+type row struct {
+	Sum  uint64 // of the text
+	Line int64
+}
+
+func rowOf(s *segment.Segment, file, chunk int32) row {
+	return blob.Cast[row](s.Links(file))[chunk-s.File(file).FirstChunk]
+}
 
 func spanOf(r *archive.Record, ordinal int) segment.Chunk {
 	return segment.Chunk{Def: toolCode(r.Tool) | int32(r.Kind), Start: int32(ordinal), End: int32(uint32(max(0, r.Time.Unix())))}
@@ -53,7 +62,7 @@ type analyzer struct {
 
 	// The part under way.
 	chunks  []segment.Chunk
-	sums    []uint64
+	rows    []row
 	seen    map[uint64]bool
 	records int
 }
@@ -95,20 +104,20 @@ func (a *analyzer) add(r *archive.Record) {
 		c.Scale = a.encoder.Encode(a.buf, c.Vector)
 		a.embedded++
 	}
-	a.chunks, a.sums = append(a.chunks, c), append(a.sums, sum)
+	a.chunks, a.rows = append(a.chunks, c), append(a.rows, row{sum, int64(r.Line)})
 }
 
 // endPart returns the number of the part's chunks.
 func (a *analyzer) endPart(log archive.Log) int {
 	n := len(a.chunks)
-	d := &segment.Document{Path: log.Key, Lang: log.Agent, Links: blob.Raw(a.sums), Chunks: a.chunks}
+	d := &segment.Document{Path: log.Key, Lang: log.Agent, Links: blob.Raw(a.rows), Chunks: a.chunks}
 	if log.Fork {
 		d.Flags = segment.Generated // it begins as a copy
 	}
 	a.writer.Add(d)
 	clear(a.chunks)
 	clear(a.seen)
-	a.chunks, a.sums, a.records = a.chunks[:0], a.sums[:0], 0
+	a.chunks, a.rows, a.records = a.chunks[:0], a.rows[:0], 0
 	return n
 }
 

@@ -13,6 +13,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/lode/lode/internal/embed"
 	"github.com/lode/lode/internal/embed/embedtest"
 	"github.com/lode/lode/internal/rank"
 	"github.com/lode/lode/internal/session/agents"
@@ -54,7 +55,7 @@ func (b *bench) add(log, text string) {
 
 func (b *bench) build() Stats {
 	b.Helper()
-	stats, err := b.Run(b.Context())
+	stats, err := b.Job.Run(b.Context())
 	check(b.T, err)
 	return stats
 }
@@ -178,7 +179,10 @@ func TestVersion1StillOpens(t *testing.T) {
 
 func TestOnlyNewTextIsEmbedded(t *testing.T) {
 	b := newBench(t)
-	b.Model, b.ModelName = embedtest.Model(t, "car automobile", "retry again"), "m"
+	model, err := embed.Open(t.Context(), embed.Options{Name: embedtest.Model(t, "car automobile", "retry again")})
+	check(t, err)
+	defer func() { check(t, model.Close()) }()
+	b.Model, b.ModelName = model, "m"
 	b.add("a", prompt("car")+prompt("retry"))
 	b.build()
 	b.add("b", prompt("retry")+prompt("again"))

@@ -2,7 +2,6 @@ package logindex
 
 import (
 	"cmp"
-	"encoding/binary"
 	"fmt"
 	"math"
 	"slices"
@@ -169,7 +168,10 @@ func (ix *Index) order(best []rank.PlainHit) {
 		if x.End != y.End {
 			return cmp.Compare(secondsOf(y), secondsOf(x))
 		}
-		return cmp.Or(cmp.Compare(s.File(x.File).Flags, t.File(y.File).Flags), cmp.Compare(s.Path(x.File), t.Path(y.File)), cmp.Compare(x.Start, y.Start))
+		if order := cmp.Or(cmp.Compare(s.File(x.File).Flags, t.File(y.File).Flags), cmp.Compare(s.Path(x.File), t.Path(y.File))); order != 0 {
+			return order
+		}
+		return cmp.Or(cmp.Compare(rowOf(s, x.File, a.Chunk).Line, rowOf(t, y.File, b.Chunk).Line), cmp.Compare(x.Start, y.Start))
 	})
 }
 
@@ -177,38 +179,36 @@ func (ix *Index) order(best []rank.PlainHit) {
 // Words count as repeated within a log, or at one moment, as in a fork; tools' text anywhere.
 func (ix *Index) distinct(passages []rank.PlainHit, limit int) (hits []Hit, copies int, err error) {
 	type key struct {
-		sum  uint64
-		log  string
-		line int64
+		row
+		log string
 	}
 	seen := map[key]bool{}
 	for _, p := range passages {
-		s := ix.segments[p.Segment]
-		span := s.Span(p.Chunk)
-		if len(hits) >= limit && len(passages) > limit+16 {
+		if len(hits) >= limit && len(passages) > limit+32 {
 			break // the count of copies is worth finishing only if it is cheap
 		}
-		log, sum := s.Path(span.File), binary.LittleEndian.Uint64(s.Links(span.File)[8*(p.Chunk-s.File(span.File).FirstChunk):])
-		inLog, anywhere := key{sum: sum, log: log}, key{sum: sum, line: secondsOf(span)}
-		switch kind := kindOf(span); {
-		case kind == session.Passage:
-			inLog = key{log: log, line: -1 - int64(span.Start), sum: sum}
-			anywhere = inLog
-		case kind.Role() == "tool":
-			anywhere.line = -1
+		s := ix.segments[p.Segment]
+		span := s.Span(p.Chunk)
+		log, r := s.Path(span.File), rowOf(s, span.File, p.Chunk)
+		keys := []key{{row{Line: r.Line}, log}, {row{Sum: r.Sum}, log}, {row: row{r.Sum, secondsOf(span)}}}
+		if kind := kindOf(span); kind == session.Passage {
+			keys = keys[:1]
+		} else if kind.Role() == "tool" {
+			keys[2].Line = -1
 		}
-		if seen[inLog] || seen[anywhere] {
+		if slices.ContainsFunc(keys, func(k key) bool { return seen[k] }) {
 			copies++
 			continue
 		}
-		r, err := ix.record(p.Segment, p.Chunk)
-		if err != nil {
-			return nil, 0, err
+		for _, k := range keys {
+			seen[k] = true
 		}
-		if line := (key{log: log, line: int64(r.Line)}); seen[line] {
-			copies++
-		} else if seen[inLog], seen[anywhere], seen[line] = true, true, true; len(hits) < limit {
-			hits = append(hits, Hit{Located: r, Score: p.Score})
+		if len(hits) < limit {
+			located, err := ix.record(p.Segment, p.Chunk)
+			if err != nil {
+				return nil, 0, err
+			}
+			hits = append(hits, Hit{Located: located, Score: p.Score})
 		}
 	}
 	return hits, copies, nil

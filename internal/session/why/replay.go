@@ -16,6 +16,8 @@ type edit struct {
 	// The file on both sides of the edit, where playing the log forwards tells.
 	before, after string
 	known         bool
+	// blind marks the overwriting of a file whose content nothing records.
+	blind bool
 
 	verdict verdict
 }
@@ -56,11 +58,13 @@ func playForward(h *History, edits []*edit) {
 	var text string
 	var known bool
 	var last time.Time
-	for _, e := range edits {
+	for n, e := range edits {
 		switch e.Op {
 		case session.Write:
 			// A commit since the previous edit may hold changes that no log tells of.
-			if i := h.before(e.time); i < len(h.Commits) && (!known || h.Commits[i].Time.After(last)) {
+			if i := h.before(e.time); e.Old != "" {
+				text = e.Old
+			} else if i < len(h.Commits) && (!known || h.Commits[i].Time.After(last)) {
 				committed, ok := h.text(i)
 				if ok && committed == e.New && !known { // the clocks disagree: that commit is this edit
 					committed, ok = h.text(i + 1)
@@ -70,6 +74,7 @@ func playForward(h *History, edits []*edit) {
 				}
 			}
 			e.before, e.after, e.known = text, e.New, true
+			e.blind = text == "" && !known && n > 0 && edits[n-1].Op != session.Delete
 		case session.Delete:
 			e.before, e.known = text, known
 		default:
@@ -118,7 +123,15 @@ func apply(text, old, replacement string, t *session.Touch) (string, bool) {
 }
 
 func (r *replay) undo(e *edit) verdict {
-	if e.Op == session.Change || e.Op == session.Delete && !e.known {
+	if e.blind {
+		if !e.undone {
+			r.state = e.after // the nearest thing to what earlier edits left
+		}
+		if r.find(e.after) == "" {
+			return elsewhere
+		}
+	}
+	if e.blind || e.Op == session.Change || e.Op == session.Delete && !e.known {
 		return unplaced
 	}
 	if e.Op == session.Write || e.Op == session.Delete || e.known && e.after == r.state {

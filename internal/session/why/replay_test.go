@@ -55,6 +55,10 @@ func TestVerdicts(t *testing.T) {
 		"reformatted since": {file("return 1", "return compute(a, b)"), []session.Touch{replace("return 5", "return compute(a,b)")}, []verdict{resembles}},
 		"renamed": {file("return 1", "return 6"),
 			[]session.Touch{replace("return 5", "return 6"), replace("func Other()", "func Second()")}, []verdict{changed, changed}},
+		"a whole file over one that is not known": {file("return 1", "return 6"),
+			[]session.Touch{replace("return 5", "return 6"), whole(file("return 1", "return 6"))}, []verdict{changed, unplaced}},
+		"a whole file over one that the log keeps": {file("return 1", "return 6"),
+			[]session.Touch{{Op: session.Write, Old: file("return 0", "return 6"), New: file("return 1", "return 6")}}, []verdict{elsewhere}},
 		"by a shell command": {file("return 1", "return 6"), []session.Touch{{Op: session.Change}}, []verdict{unplaced}},
 	} {
 		defs := extract(c.now)

@@ -246,6 +246,9 @@ func succeeded(ix *logindex.Index, calls []call) (kept []call, err error) {
 				break // the id is used again
 			} else if e.Kind == session.Result {
 				failed, c.output = failed || e.Failed, c.output+e.Text
+				if len(e.Touches) == 1 && c.touches[0].Op == session.Write {
+					c.touches[0].Old = e.Touches[0].Old
+				}
 			}
 		}
 		if !failed {
