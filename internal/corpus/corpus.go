@@ -104,6 +104,8 @@ type Package struct {
 	// ImportRoot is as in resolve.Universe.
 	ImportRoot string
 	Salt       segment.Salt
+	// Direct is set where the repository declares the package.
+	Direct bool
 }
 
 // Links are stored edges with the files that own them.

@@ -53,7 +53,9 @@ func (l *Library) newSet(st *state) *Set {
 			p := &st.env.Packages[m.pkg]
 			s.corpora = append(s.corpora, entry{
 				member: m,
-				info:   corpus.Package{Name: p.Name, Version: p.Version, Ecosystem: p.Ecosystem, ImportRoot: p.ImportRoot, Salt: m.salt()},
+				info: corpus.Package{
+					Name: p.Name, Version: p.Version, Ecosystem: p.Ecosystem, ImportRoot: p.ImportRoot, Salt: m.salt(), Direct: p.Is(deps.Direct),
+				},
 				corpus: sync.OnceValue(func() *corpus.Corpus { return s.openCorpus(m) }),
 				links:  sync.OnceValue(func() *link.File { return link.New(s.open(s.linkPath(m), link.Format)) }),
 			})
