@@ -18,7 +18,7 @@ import (
 
 type options struct {
 	set, corpus, indexes, model, only, peer, out string
-	ablate                                       bool
+	ablate, packages                             bool
 	below                                        float64
 }
 
@@ -32,6 +32,7 @@ func main() {
 	flag.StringVar(&o.peer, "peer", "", "the `folder` of semble's answers, from peer.py")
 	flag.StringVar(&o.out, "generate", "", "write a set made from the doc comments of these repositories to this `folder`")
 	flag.BoolVar(&o.ablate, "ablate", false, "also score with each signal left out")
+	flag.BoolVar(&o.packages, "packages", false, "search the Python repositories of a generated set as installed packages")
 	flag.Float64Var(&o.below, "below", 0, "print the queries that score below this")
 	if flag.Parse(); o.set == "" {
 		flag.Usage()
@@ -58,6 +59,9 @@ func (o *options) run() error {
 	}
 	if o.out != "" {
 		return o.generate(repos, o.out)
+	}
+	if o.packages {
+		return o.reportPackages(repos)
 	}
 	return o.report(repos)
 }

@@ -127,7 +127,7 @@ func explain(p *render.Page, r lode.Result) {
 func header(r lode.Result) string {
 	text := r.Metadata.Signature
 	if text == "" {
-		text, _, _ = strings.Cut(strings.TrimSpace(r.Content), "\n")
+		text, _, _ = strings.Cut(strings.TrimLeft(r.Content, "… \t\n"), "\n")
 	}
 	return render.OneLine(text, signatureWidth)
 }
