@@ -56,6 +56,12 @@ type Rules struct {
 	Standard func(spec string) bool
 	// Implicit lists namespaces that every file sees, such as "java.lang".
 	Implicit []string
+	// OtherName gives a second name to try for a type that is found nowhere: C's "struct x" for x in C++.
+	OtherName func(name string) string
+	// Linked: files are compiled apart and joined by a linker (C, C++). Classes of
+	// one name stay apart, namesakes that rank alike are never chosen between, and
+	// a prototype refers to its body.
+	Linked bool
 
 	// Call names the method that calling an object runs: "__call__", "invoke", "apply".
 	Call string

@@ -236,7 +236,7 @@ next:
 			case ranks[j] > ranks[i], ranks[j] == ranks[i] && j < i:
 				continue next
 			case ranks[j] == ranks[i]:
-				h.rival = h.rival || rules.Global && h.isFunc() && !h.isDeclaration()
+				h.rival = h.rival || rules.Linked || rules.Global && h.isFunc() && !h.isDeclaration()
 			}
 		}
 		out = append(out, h)
@@ -325,6 +325,13 @@ func (r *run) lexical(u *unit, start int32, name word, md mode) []hit {
 	for _, dotted := range u.rules.Implicit {
 		if hits := r.inNamespace(u, dotted, name, md); len(hits) > 0 {
 			return hits
+		}
+	}
+	if u.rules.OtherName != nil && !u.prelude && md != asCallee {
+		if other := u.rules.OtherName(name.text); other != name.text {
+			if hits := r.inFile(u, 0, wordOf(other), asType); len(hits) > 0 {
+				return hits
+			}
 		}
 	}
 	return []hit{{value: r.unresolved(u, start, name.text)}}

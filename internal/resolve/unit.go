@@ -106,7 +106,7 @@ func (u *unit) placeScopes() {
 				}
 				u.traits[at] = append(u.traits[at], int32(i))
 			}
-		case shared && (s.Kind == facts.NamespaceScope || s.Kind == facts.ClassScope && name != ""):
+		case shared && (s.Kind == facts.NamespaceScope || s.Kind == facts.ClassScope && name != "" && !u.rules.Linked):
 			u.scopes[i] = scopeInfo{space: parent.space.dotted(name), dotted: joinDotted(parent.dotted, name), open: true}
 		default:
 			at := u.own.in(uint64(parent.space)).in(uint64(s.Kind)).named(u.Defs[s.Def].Owner).in(u.hashes[s.Name])
