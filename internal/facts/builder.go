@@ -144,6 +144,8 @@ func (b *Builder) Def(d Def) int32 {
 		}
 		if scope.kind == funcScope {
 			d.Flags |= Local
+		}
+		if d.Parent != 0 && d.Is(Local) {
 			break
 		}
 	}
@@ -305,7 +307,8 @@ func (b *Builder) ExportList(names ...string) {
 // Site records a use of x, whose name stands on line.
 //
 //   - Reference: a name or member that is read, passed, stored or used as a type.
-//     Those that turn out to be local variables cost nothing.
+//     Those that turn out to be local variables cost nothing. A Call without
+//     arguments stands for the method that it calls: Java's Type::method.
 //   - Decorator: x is the decorator without its arguments; the source is the decorated definition.
 //   - Import: x is an Import, or the imported member of one. It leads to the module
 //     in which x is found, or for a Global language to the definition.
@@ -321,6 +324,12 @@ func (b *Builder) Site(kind EdgeKind, line int32, x Expr) {
 func (b *Builder) Ref(line int32, x Expr) Expr {
 	b.Site(Reference, line, x)
 	return x
+}
+
+// TypeRef is Ref for a name that is read as a type, where a variable may bear it too.
+func (b *Builder) TypeRef(line int32, typ Expr) Expr {
+	b.Site(Reference, line, b.Instance(typ))
+	return typ
 }
 
 // CallAt records a call site and returns the result. line holds the called

@@ -161,6 +161,17 @@ func (b *Builder) Param(name string, typ Expr, flags ParamFlags) {
 	b.Bind(Binding{Name: name, Type: typ})
 }
 
+// Receiver gives the current function type a receiver, as Kotlin's T.() -> R has.
+// ParamOf finds it at ReceiverIndex.
+func (b *Builder) Receiver(typ Expr) { b.UseTypeParam(b.TypeVar(ReceiverVar, typ)) }
+
+// ReceiverIndex lies beyond every parameter.
+const ReceiverIndex = maxArgs
+
+// Rename gives the current class another name among its file's and other files'
+// classes, so that it stays apart from a namesake: C#'s List and List<T>.
+func (b *Builder) Rename(name string) { b.scopes[b.scope].name = b.intern(name) }
+
 // Result declares the result type of the current function.
 func (b *Builder) Result(typ Expr) { b.scopes[b.Func()].result = typ }
 

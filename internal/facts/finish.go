@@ -202,6 +202,10 @@ func (f *finisher) site(s Site) {
 		} else {
 			s.Expr = callee
 		}
+	case s.Kind == Reference && raw.Op == OpInstance:
+		s.Expr = f.store(Node{Op: OpInstance, X: f.named(raw.X, asType)}, nil)
+	case s.Kind == Reference && raw.Op == OpCall && f.scoping.Overloads:
+		s.Expr = f.store(Node{Op: OpCall, X: f.named(raw.X, asCallee)}, nil)
 	case s.Kind == Inherits || s.Kind == Patch:
 		s.Expr = f.named(s.Expr, asType)
 	default:

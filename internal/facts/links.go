@@ -170,6 +170,12 @@ const (
 	// for: "module.exports = f", Lua's "return M". Members that the module lacks
 	// are looked up in it, and calling the module calls it.
 	ModuleValue = "<module>"
+	// CompanionMember is the object whose members the class itself offers: see lang.Rules.Companions.
+	CompanionMember = "<companion>"
+	// LastParam, as the name of a Keyword, gives an argument to the last parameter: a trailing lambda.
+	LastParam = "<last>"
+	// ReceiverVar is the type variable whose bound is what Builder.Receiver was given.
+	ReceiverVar = "<receiver>"
 	// ListMember is bound by Builder.ExportList.
 	ListMember = "<list>"
 )

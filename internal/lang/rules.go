@@ -72,10 +72,15 @@ type Rules struct {
 	Iterate []string
 	// Converts reports whether an argument of the built-in or outside type from
 	// fits a parameter of type to, when their names differ: int to long, String to
-	// Object. from is "" for a type of the corpus. Without it, a fit is held possible.
+	// Object. from is "" for a type of the corpus; the type "null" needs no
+	// leave to fit those. Without it, a fit is held possible.
 	Converts func(from, to string) bool
 	// Conversions: T(x) converts, so it is a reference to the type and no call (Go).
 	Conversions bool
+	// Companions: a class offers the members of its facts.CompanionMember (Kotlin, Scala).
+	Companions bool
+	// BareCalls: naming a method calls it (Scala).
+	BareCalls bool
 	// Structural: a type implements every interface whose methods it has (Go).
 	Structural bool
 }

@@ -161,6 +161,9 @@ func (r *run) infer(fn *value, u *unit, args []facts.Expr) *env {
 // paramFor is the parameter that takes argument i, or Unknown.
 func paramFor(of *unit, params []facts.Expr, u *unit, args []facts.Expr, i int) facts.Expr {
 	if i < len(args) && u.Nodes[args[i]].Op == facts.OpKeyword {
+		if len(params) > 0 && u.Names[u.Nodes[args[i]].Name] == facts.LastParam {
+			return params[len(params)-1]
+		}
 		name := u.hashes[u.Nodes[args[i]].Name]
 		for _, p := range params {
 			if of.hashes[of.Nodes[p].Name] == name {
@@ -293,6 +296,14 @@ func (r *run) paramOf(v *value, i int) *value {
 	if fn == nil {
 		return nil
 	}
-	params, _ := fn.unit.params(fn.x)
+	params, vars := fn.unit.params(fn.x)
+	if i == facts.ReceiverIndex {
+		for _, x := range vars {
+			if n := &fn.unit.Nodes[x]; fn.unit.Names[n.Name] == facts.ReceiverVar {
+				return fn.env.apply(r.value(fn.unit, n.X, asType))
+			}
+		}
+		return nil
+	}
 	return fn.env.apply(r.value(fn.unit, paramFor(fn.unit, params, nil, nil, i), asType))
 }

@@ -198,6 +198,12 @@ func (r *run) memberOf(receiver, v *value, name word, md mode) []hit {
 		return r.moduleMember(v, name, md, nil)
 	case kindInstance:
 		hits = r.inherited(receiver, v, 0, name, md)
+		if v.class.unit.rules.Companions && (receiver.is(kindMeta) || md == asType && len(hits) == 0) {
+			companion := r.valueOfHits(r.declared(v, v, wordOf(facts.CompanionMember), asValue), asValue)
+			if found := r.member(companion, name, md); len(found) > 0 {
+				return found
+			}
+		}
 		hits = prefer(hits, func(h *hit) bool {
 			return h.definition().Is(facts.Static) == receiver.is(kindMeta) || v.class.unit.rules.Overloads
 		})
@@ -325,6 +331,9 @@ func (r *run) extensions(hits []hit, receiver, owner *value, typeName string, na
 	for _, corpus := range r.extenders(home, s) {
 		found := keep(r.gather(home, corpus, s.key(name.hash), maxProviders), func(h *hit) bool {
 			h.receiver, h.owner = receiver, owner
+			if h.flags&facts.Private != 0 && h.unit != r.root && h.unit.rules.Companions {
+				return false
+			}
 			return r.extends(r.value(h.unit, h.unit.Scopes[h.scope].Target, asType), owner)
 		})
 		if len(found) > 1 {

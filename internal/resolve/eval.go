@@ -71,7 +71,11 @@ func (r *run) findMeaning(u *unit, n *facts.Node, md mode) meaning {
 		if md == asType {
 			of = asType
 		}
-		return r.memberMeaning(u, r.value(u, n.X, of), name, md)
+		v := r.value(u, n.X, of)
+		if u.rules.BareCalls && v.is(kindFunc) && arityScore(v.unit, v.x, 0) == 0 {
+			v = r.result(v, nil, nil)
+		}
+		return r.memberMeaning(u, v, name, md)
 	}
 	return meaning{}
 }
@@ -109,7 +113,7 @@ func (r *run) memberMeaning(u *unit, v *value, name word, md mode) meaning {
 			return meaning{hits: []hit{{value: sub}}}
 		}
 	}
-	out := &value{kind: kindOutside, name: name.text, unit: u, imported: v.imported, place: &place{paths: appendPaths(nil, v.paths, name.text)}}
+	out := &value{kind: kindOutside, name: name.text, unit: u, imported: v.imported, untyped: md != asType, place: &place{paths: appendPaths(nil, v.paths, name.text)}}
 	return meaning{hits: []hit{{value: out}}}
 }
 

@@ -104,21 +104,25 @@ func fitting(hits []hit, md mode) []hit {
 	rules := hits[0].unit.rules
 	switch {
 	case md == asType && rules.Global:
-		return keep(hits, func(h *hit) bool {
+		hits = keep(hits, func(h *hit) bool {
 			return h.isType() || h.isAlias() || !h.isFunc() && !rules.Overloads && h.flags&facts.Typed == 0
 		})
+		return prefer(hits, func(h *hit) bool { return h.flags&facts.Typed == 0 }) // a class, rather than its companion
 	case md == asType:
 		return prefer(hits, func(h *hit) bool { return h.isType() || h.isAlias() })
 	case md == asCallee && rules.SeparateCalls:
-		hits = keep(hits, func(h *hit) bool { return h.definition().Kind != facts.Variable && h.flags&facts.Typed == 0 })
+		hits = keep(hits, func(h *hit) bool {
+			return (h.definition().Kind != facts.Variable || rules.Overloads && h.isOverload()) && h.flags&facts.Typed == 0
+		})
 	case md == asCallee:
 		hits = prefer(hits, func(h *hit) bool {
 			return h.def != 0 && !h.definition().Is(facts.Field) || h.isAlias() && h.unit.Scopes[h.scope].Kind != facts.ClassScope
 		})
 	case rules.SeparateCalls || rules.Overloads:
 		hits = prefer(hits, func(h *hit) bool { return !h.isFunc() || h.flags&facts.Getter != 0 })
+		hits = prefer(hits, func(h *hit) bool { return !rules.Overloads || !h.isOverload() })
 	}
-	hits = prefer(hits, func(h *hit) bool { return h.flags&facts.Getter != 0 })
+	hits = prefer(hits, func(h *hit) bool { return h.flags&facts.Getter != 0 != (md == asCallee && rules.BareCalls) })
 	return prefer(hits, func(h *hit) bool { return h.flags&facts.TypeOnly == 0 })
 }
 
@@ -334,7 +338,9 @@ func (r *run) lexical(u *unit, start int32, name word, md mode) []hit {
 			}
 		}
 	}
-	return []hit{{value: r.unresolved(u, start, name.text)}}
+	v := r.unresolved(u, start, name.text)
+	v.untyped = md != asType
+	return []hit{{value: v}}
 }
 
 // inFile looks in the top level or a namespace: at private names, then at shared ones.

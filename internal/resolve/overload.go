@@ -109,7 +109,13 @@ func (r *run) typeScore(fn *value, u *unit, args []facts.Expr) int {
 		if p == facts.Unknown && u.Nodes[arg].Op == facts.OpKeyword && fn.unit.rules.Overloads {
 			score += fitNone
 		} else if v := r.value(u, arg, asValue); v != nil {
-			score += r.fit(v, fn.env.apply(r.value(fn.unit, p, asType)), 0)
+			want := fn.env.apply(r.value(fn.unit, p, asType))
+			score += r.fit(v, want, 0)
+			// A variadic parameter that is "T or an array of T" is no last resort for an array.
+			if len(args) == len(params) && facts.ParamFlags(fn.unit.Nodes[p].N)&facts.Variadic != 0 && want.is(kindUnion) &&
+				r.fit(v, want.args[len(want.args)-1], 0) > fitPossible {
+				score += fitExact * (len(args) + 1)
+			}
 		}
 	}
 	return score
@@ -127,7 +133,7 @@ func typeName(v *value) string {
 }
 
 func (r *run) fit(arg, param *value, depth int) int {
-	if arg == nil || depth > 3 {
+	if arg == nil || arg.untyped && arg.unit.rules.Overloads || depth > 3 {
 		return fitUnknown
 	}
 	switch {
@@ -166,6 +172,8 @@ func (r *run) fit(arg, param *value, depth int) int {
 		return r.fitInstance(arg, param, depth)
 	case arg.kind == kindOutside && arg.name == typeName(param):
 		return r.fitArgs(fitExact, arg, param, depth)
+	case arg.kind == kindOutside && arg.name == "null" && typeName(param) == "":
+		return fitConverted
 	case arg.kind == kindOutside:
 		if typeName(param) == "" && param.kind == kindInstance && r.root.rules.Converts != nil {
 			return fitNone

@@ -46,9 +46,35 @@ func (r *run) resolveSite(s *facts.Site) {
 	case facts.Registered:
 		r.resolveRegistration(s)
 	case facts.Reference:
-		r.emitAll(s, r.uses(s.Expr, asValue))
+		r.resolveReference(s)
 	default:
 		r.emitAll(s, r.uses(s.Expr, asType))
+	}
+}
+
+func (r *run) resolveReference(s *facts.Site) {
+	u := r.root
+	switch n := &u.Nodes[s.Expr]; {
+	case n.Op == facts.OpInstance:
+		r.emitAll(s, r.uses(n.X, asType))
+	case n.Op == facts.OpCall:
+		// No arguments tell which overload is meant.
+		if hits := r.overloads(u, n.X); hits != nil && some(hits, func(h *hit) bool { return !r.sameSignature(&hits[0], h) }) {
+			r.guess(s, u.lastName(n.X))
+		} else {
+			r.emitAll(s, r.uses(n.X, asCallee))
+		}
+	default:
+		hits := r.uses(s.Expr, asValue)
+		if u.rules.BareCalls && some(hits, (*hit).isFunc) {
+			if all := r.overloads(u, s.Expr); all != nil && hits[0].flags&facts.Getter == 0 {
+				if hits, _ = r.chooseByArguments(all, nil); hits == nil {
+					r.guess(s, u.lastName(s.Expr))
+				}
+			}
+			s = &facts.Site{From: s.From, Line: s.Line, Kind: facts.Call}
+		}
+		r.emitAll(s, hits)
 	}
 }
 

@@ -39,12 +39,14 @@ type value struct {
 	open bool
 	// imported is set on what was reached through an import.
 	imported bool
-	x        facts.Expr
-	name     string
-	class    *class
-	args     []*value
-	unit     *unit
-	env      *env
+	// untyped is set on a kindOutside whose name is that of a value, not of its type.
+	untyped bool
+	x       facts.Expr
+	name    string
+	class   *class
+	args    []*value
+	unit    *unit
+	env     *env
 	*place
 }
 
