@@ -121,6 +121,61 @@ func TestTheCatalogFindsWhatEachPackageWould(t *testing.T) {
 	}
 }
 
+func TestAnEditableInstallIsFollowedAndLeavesNothingBehind(t *testing.T) {
+	s := newSite(t)
+	dir, work := filepath.Join(s.venv, "lib", "python3.12", "site-packages"), t.TempDir()
+	s.write(filepath.Join(dir, "tool-1.dist-info", "METADATA"), "Name: tool\nVersion: 1\n")
+	s.write(filepath.Join(dir, "tool-1.dist-info", "RECORD"), "tool.pth,,\n")
+	s.write(filepath.Join(dir, "tool.pth"), work)
+	r := s.repo()
+	for _, name := range []string{"first", "again", "third"} {
+		s.write(filepath.Join(work, "tool.py"), "def "+name+"(): ...\n")
+		found, err := r.Symbols(t.Context(), lode.SymbolsRequest{Query: "*", Package: "tool"})
+		if s.check(err); len(found.Items) != 1 || found.Items[0].Name != name {
+			t.Fatalf("found %v, want %s", found.Items, name)
+		}
+	}
+	if unused, err := r.Prune(t.Context(), lode.PruneRequest{}); err != nil || unused.Total != 0 {
+		t.Errorf("pruned %v, %v", unused.Items, err)
+	}
+}
+
+func TestALinkInAPackageReadsNoOtherFile(t *testing.T) {
+	s := newSite(t)
+	dir, elsewhere := filepath.Join(s.venv, "lib", "python3.12", "site-packages"), t.TempDir()
+	for name, target := range map[string]string{"low.py": "low.py", "mid.py": "private"} {
+		s.write(filepath.Join(elsewhere, target), "def linked(): ...\n")
+		s.check(os.Remove(filepath.Join(dir, name)))
+		if err := os.Symlink(filepath.Join(elsewhere, target), filepath.Join(dir, name)); err != nil {
+			t.Skip(err)
+		}
+	}
+	r := s.repo()
+	s.sync(r, lode.SyncRequest{Depth: 2})
+	shown, err := r.Show(t.Context(), lode.ShowRequest{Nodes: []string{"linked"}})
+	if s.check(err); len(shown.Items) != 1 || shown.Items[0].Metadata.Package != "low" {
+		t.Errorf("shown %v", shown.Items)
+	}
+}
+
+func TestAServerAnswersWhileItIndexesPackages(t *testing.T) {
+	s := newSite(t)
+	r, err := lode.Open(s.repo().Root(), lode.Options{Model: "none", Python: s.venv, Watch: true})
+	s.check(err)
+	defer func() { _ = r.Close() }()
+	answered := 0
+	ctx := lode.WithObserver(t.Context(), lode.Observer{Progress: func(task string, _, _ int64) {
+		if task == "linking packages" {
+			found, _ := r.Symbols(t.Context(), lode.SymbolsRequest{Query: "main"})
+			answered += found.Total
+		}
+	}})
+	if _, err = r.Sync(ctx, lode.SyncRequest{Depth: 2}); err != nil || answered == 0 {
+		t.Errorf("%d answers, %v", answered, err)
+	}
+	s.answers(r)
+}
+
 func TestRepositoriesThatSyncAtOnceParseEachPackageOnce(t *testing.T) {
 	s := newSite(t)
 	var built atomic.Int64

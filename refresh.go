@@ -91,15 +91,7 @@ func (r *Repo) startWatcher() (err error) {
 
 // refresh returns a view that reflects every edit made before the call.
 func (r *Repo) refresh(ctx context.Context, n needs) (_ *view, err error) {
-	release, err := r.takeTurn(ctx)
-	if err != nil {
-		return nil, err
-	}
-	defer release()
 	v := &view{}
-	if v.listing, err = r.list(ctx); err != nil {
-		return nil, err
-	}
 	job := &index.Job{
 		Root: r.root, Langs: all.Languages, ModelName: r.models.name,
 		Vectors: n.vectors, ExactRanks: n.sync, NoGraph: n.noGraph,
@@ -118,8 +110,28 @@ func (r *Repo) refresh(ctx context.Context, n needs) (_ *view, err error) {
 			v.set.Close()
 		}
 	}()
-	if job.Packages, err = r.openPackages(ctx, v, n.packages, job.Model); err != nil {
+	// Indexing packages may take minutes, for which a server's other calls must not wait.
+	early := r.opts.Watch && (n.packages.choose != nil || len(n.packages.named) > 0)
+	if early {
+		if v.listing, err = walk.Walk(ctx, r.root, r.walk); err != nil {
+			return nil, err
+		}
+		if job.Packages, err = r.openPackages(ctx, v, n.packages, job.Model); err != nil {
+			return nil, err
+		}
+	}
+	release, err := r.takeTurn(ctx)
+	if err != nil {
 		return nil, err
+	}
+	defer release()
+	if v.listing, err = r.list(ctx); err != nil {
+		return nil, err
+	}
+	if !early {
+		if job.Packages, err = r.openPackages(ctx, v, n.packages, job.Model); err != nil {
+			return nil, err
+		}
 	}
 	if err := r.update(ctx, job, v, n.force); err != nil {
 		return nil, err

@@ -35,6 +35,13 @@ func ReadText(file string) ([]byte, error) {
 	return source.Text(raw), nil
 }
 
+// Astray reports a link to a file of another name. Installers link files from
+// their caches, but a package that came with a clone could point at any secret.
+func Astray(file string) bool {
+	info, err := os.Lstat(file)
+	return err == nil && info.Mode()&os.ModeSymlink != 0 && filepath.Base(Real(file)) != filepath.Base(file)
+}
+
 // Names lists a folder in order; one that cannot be read is empty.
 func Names(dir string) []string {
 	entries, _ := os.ReadDir(dir)
@@ -90,7 +97,7 @@ func IsReadme(rel string) bool {
 // ecosystems whose metadata has no summary.
 func ReadmeSummary(dir string) string {
 	for _, name := range []string{"README.md", "README", "readme.md", "Readme.md"} {
-		if text, err := ReadText(filepath.Join(dir, name)); err == nil {
+		if text, err := ReadText(filepath.Join(dir, name)); err == nil && !Astray(filepath.Join(dir, name)) {
 			return firstSentence(string(text[:min(len(text), 8<<10)]))
 		}
 	}

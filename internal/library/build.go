@@ -82,14 +82,14 @@ func (ls *listing) disk(f deps.File) string {
 
 // reader returns a function that reads the package's files, on any goroutine.
 func (ls *listing) reader() (read func(deps.File) ([]byte, error), done func(), err error) {
-	plain := func(f deps.File) ([]byte, error) { return source.Read(deps.Real(ls.disk(f))) }
+	plain := func(f deps.File) ([]byte, error) {
+		if deps.Astray(ls.disk(f)) {
+			return nil, errors.New("a link to a file of another name")
+		}
+		return source.Read(ls.disk(f))
+	}
 	if !ls.Is(deps.Archive) {
-		return func(f deps.File) ([]byte, error) {
-			if raw, err := source.Read(ls.disk(f)); err == nil {
-				return raw, nil
-			}
-			return plain(f) // some installers link each file from a cache
-		}, func() {}, nil
+		return plain, func() {}, nil
 	}
 	archive, err := zip.OpenReader(ls.Root)
 	if err != nil {

@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/lode/lode/internal/deps"
@@ -13,6 +14,9 @@ import (
 
 // states yields every repository's state, with its file.
 func (l *Library) states(yield func(string, *state) bool) {
+	if l.Dir == "" {
+		return
+	}
 	for _, name := range deps.Names(l.path(reposDir)) {
 		if file := l.path(reposDir, name); name != lockName && !yield(file, decodeState(l.record(file))) {
 			return
@@ -31,6 +35,18 @@ func (l *Library) dropSet(key uint64) {
 		if l.memory.Delete(l.setPath(key, ext)); l.Dir != "" {
 			_ = os.Remove(l.setPath(key, ext))
 		}
+	}
+}
+
+// dropPackage removes an index that no repository has, or each edit to a working copy would leave one behind.
+func (l *Library) dropPackage(id Identity) {
+	for _, st := range l.states {
+		if slices.Contains(st.former, id) || slices.ContainsFunc(st.members, func(m member) bool { return m.key == id.Key }) {
+			return
+		}
+	}
+	if l.Dir != "" {
+		_ = os.RemoveAll(l.folder(id))
 	}
 }
 

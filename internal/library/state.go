@@ -112,9 +112,14 @@ func (l *Library) Knows(repo string) bool {
 const keptVersions = 2
 
 // retire notes that a member's index no longer describes what is installed.
-func (s *state) retire(id Identity, root string) {
-	if l := (lost{id.Ecosystem, id.Name, root}); !slices.Contains(s.lost, l) {
+// keep holds on to that index, for comparing.
+func (s *state) retire(m *member, keep bool) {
+	id := s.identity(m)
+	if l := (lost{id.Ecosystem, id.Name, s.env.Packages[m.pkg].Root}); !slices.Contains(s.lost, l) {
 		s.lost = append(s.lost, l)
+	}
+	if !keep {
+		return
 	}
 	count := 0
 	s.former = slices.DeleteFunc(s.former, func(old Identity) bool {
@@ -171,7 +176,7 @@ func (s *state) adopt(env *deps.Env) {
 			m.pkg = i
 			kept = append(kept, m)
 		} else {
-			s.retire(s.identity(&m), p.Root)
+			s.retire(&m, true)
 		}
 	}
 	slices.SortFunc(kept, func(a, b member) int { return a.pkg - b.pkg })

@@ -79,6 +79,8 @@ type update struct {
 	recipe        uint64
 	state         *state
 	parsed, built int
+	// superseded are the indexes of working copies that have since been edited.
+	superseded []Identity
 }
 
 func (u *update) try(ctx context.Context) (*Set, error) {
@@ -137,6 +139,9 @@ func (u *update) try(ctx context.Context) (*Set, error) {
 	if oldSet != 0 && oldSet != st.set {
 		u.dropSet(oldSet)
 	}
+	for _, id := range u.superseded {
+		u.dropPackage(id)
+	}
 	return set, nil
 }
 
@@ -182,7 +187,9 @@ func (u *update) verify(ctx context.Context, moved bool) (fresh bool, err error)
 	})
 	for i, m := range doubtful {
 		if gone[i] {
-			st.retire(st.identity(m), st.env.Packages[m.pkg].Root)
+			if st.retire(m, false); st.env.Packages[m.pkg].Is(deps.Editable) {
+				u.superseded = append(u.superseded, st.identity(m))
+			}
 			m.key = 0
 		}
 	}

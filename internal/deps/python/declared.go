@@ -59,7 +59,7 @@ func (p *project) read(s *deps.Scan, file string) {
 		seen := map[string]bool{}
 		var include func(file string)
 		include = func(file string) {
-			if !seen[file] {
+			if !seen[file] && s.Own(file) { // what lies outside the repository is not its to declare
 				seen[file] = true
 				for _, other := range p.readRequirements(string(s.Read(file))) {
 					include(deps.From(filepath.Dir(file), other))

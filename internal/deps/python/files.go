@@ -174,9 +174,9 @@ func files(p *deps.Package) ([]deps.File, error) {
 		switch path.Ext(f.Path) {
 		case ".py":
 			// nbdev writes _modidx.py, one table of links that repeats every name.
-			return isTest(f.Path) || path.Base(f.Path) == "_modidx.py" || p.Is(deps.Standard) && strings.Contains(f.Path, "/test/")
+			return isTest(f.Path) || isData(f.Path) || path.Base(f.Path) == "_modidx.py" || p.Is(deps.Standard) && strings.Contains(f.Path, "/test/")
 		case ".pyi":
-			return isTest(f.Path) || present[strings.TrimSuffix(f.Path, "i")]
+			return isTest(f.Path) || isData(f.Path) || present[strings.TrimSuffix(f.Path, "i")]
 		}
 		return true
 	})
@@ -194,6 +194,11 @@ func files(p *deps.Package) ([]deps.File, error) {
 // isTest spares a folder called test, which is public in Django and others.
 func isTest(file string) bool {
 	return strings.HasPrefix(file, "tests/") || strings.Contains(file, "/tests/") || path.Base(file) == "conftest.py"
+}
+
+// isData reports a file that no import can reach: a template, or a tool's copy of other packages' stubs.
+func isData(file string) bool {
+	return slices.ContainsFunc(strings.Split(path.Dir(file), "/")[1:], func(dir string) bool { return !isIdentifier(dir) || dir == "typeshed" })
 }
 
 func inStandardLibrary(name string) bool {
