@@ -85,12 +85,10 @@ func (r *Repo) Sessions(ctx context.Context, req SessionsRequest) (List[Session]
 	logs := set.Find(true)
 	agents.Describe(logs)
 	children := map[string][]*session.Session{}
-	logs = agents.Newest(slices.DeleteFunc(logs, func(s *session.Session) bool {
-		if s.Warning != "" && len(s.Workspaces) == 0 {
-			noticef(ctx, "cannot tell the workspace of %s: %s", s.Path, s.Warning)
-		}
-		return !agents.WorksIn(s, dirs)
-	}))
+	if notice := agents.Unplaced(logs); notice != "" {
+		noticef(ctx, "%s", notice)
+	}
+	logs = agents.Newest(slices.DeleteFunc(logs, func(s *session.Session) bool { return !agents.WorksIn(s, dirs) }))
 	for _, s := range slices.Backward(logs) {
 		children[s.Parent] = append(children[s.Parent], s)
 	}

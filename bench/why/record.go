@@ -145,7 +145,7 @@ func (r *recorder) change(c change) {
 			at--
 		}
 		// Edit tools want as much context as makes the old text unique.
-		from, to := at, at+removed
+		var from, to int
 		for context := r.random.IntN(4); ; context++ {
 			from, to = max(0, at-context), min(len(lines), at+removed+context)
 			if to > from && strings.Count(strings.Join(lines, ""), strings.Join(lines[from:to], "")) == 1 {

@@ -69,9 +69,20 @@ func (s *Session) Key() string {
 }
 
 // Stat records the sizes and times of the session's files.
-func (s *Session) Stat() {
+func (s *Session) Stat() { s.stamp(statFile) }
+
+// StatAll is Stat for many sessions. Those that lie near each other should stand together.
+func StatAll(logs []*Session) {
+	var near nearby
+	defer near.close()
+	for _, s := range logs {
+		s.stamp(near.stat)
+	}
+}
+
+func (s *Session) stamp(stat func(path string) (int64, time.Time, bool)) {
 	s.Stamp = 0
-	if size, modified, ok := statFile(s.Path); ok {
+	if size, modified, ok := stat(s.Path); ok {
 		s.Bytes, s.Modified = size, modified
 		s.Stamp = Mix(uint64(size), uint64(modified.UnixNano()))
 	}
@@ -79,7 +90,7 @@ func (s *Session) Stat() {
 	if s.Header == "" {
 		return
 	}
-	if size, modified, ok := statFile(s.Header); ok {
+	if size, modified, ok := stat(s.Header); ok {
 		s.Stamp = Mix(s.Stamp, uint64(size), uint64(modified.UnixNano()))
 		if modified.After(s.Modified) {
 			s.Modified = modified

@@ -43,19 +43,20 @@ func adopt(out []*session.Session, a *session.Agent, found []session.Session) []
 
 // stat stamps the logs and drops those of which no file exists.
 func stat(logs []*session.Session) []*session.Session {
-	parallel(logs, (*session.Session).Stat)
+	parallel(logs, 64, session.StatAll)
 	return slices.DeleteFunc(logs, func(s *session.Session) bool { return s.Stamp == 0 })
 }
 
-func parallel(logs []*session.Session, do func(*session.Session)) {
+// parallel hands the logs out in runs of a size.
+func parallel(logs []*session.Session, size int, do func([]*session.Session)) {
 	var next atomic.Int64
 	work := func() {
-		for i := next.Add(1); i <= int64(len(logs)); i = next.Add(1) {
-			do(logs[i-1])
+		for from := int(next.Add(1)-1) * size; from < len(logs); from = int(next.Add(1)-1) * size {
+			do(logs[from:min(from+size, len(logs))])
 		}
 	}
 	var wg sync.WaitGroup
-	for range min(runtime.GOMAXPROCS(0), len(logs)/16) - 1 {
+	for range min(runtime.GOMAXPROCS(0), len(logs)/size) - 1 {
 		wg.Go(work)
 	}
 	work()
@@ -64,7 +65,8 @@ func parallel(logs []*session.Session, do func(*session.Session)) {
 
 // Describe reads the logs' headers.
 func Describe(logs []*session.Session) {
-	parallel(logs, func(s *session.Session) {
+	parallel(logs, 1, func(one []*session.Session) {
+		s := one[0]
 		Named(s.Agent).Describe(s)
 		s.Title = session.Brief(mask.Text(s.Title), 120)
 		// Copies, so that a short field does not keep a long line in memory.
@@ -97,10 +99,27 @@ func WorksIn(s *session.Session, dirs []string) bool {
 	return false
 }
 
+// Unplaced returns a notice about the described logs whose workspace cannot be told, or "".
+func Unplaced(logs []*session.Session) string {
+	n, example := 0, ""
+	for _, s := range logs {
+		if s.Warning != "" && len(s.Workspaces) == 0 {
+			n, example = n+1, max(example, s.Warning)
+		}
+	}
+	if n == 0 {
+		return ""
+	}
+	return fmt.Sprintf("left out %d log(s) whose workspace cannot be told (%s)", n, example)
+}
+
 // Newest keeps the latest copy of each described session, and sorts them newest first.
 func Newest(logs []*session.Session) []*session.Session {
 	slices.SortFunc(logs, func(a, b *session.Session) int {
-		return cmp.Or(b.Updated.Compare(a.Updated), cmp.Compare(b.Bytes, a.Bytes), cmp.Compare(a.Key(), b.Key()))
+		if order := b.Updated.Compare(a.Updated); order != 0 {
+			return order
+		}
+		return cmp.Or(cmp.Compare(b.Bytes, a.Bytes), cmp.Compare(a.Key(), b.Key()))
 	})
 	seen := make(map[[3]string]bool, len(logs))
 	return slices.DeleteFunc(logs, func(s *session.Session) bool {

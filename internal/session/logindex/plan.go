@@ -44,7 +44,7 @@ func (j *Job) plan(found []*session.Session) (*plan, error) {
 		Options: session.Mix(uint64(j.ChunkBytes), uint64(j.MaxFileBytes)),
 		Entries: make([]entry, 0, len(found)+len(j.Logs)),
 	}
-	p := &plan{manifest: m, catalog: next}
+	p := &plan{manifest: m, catalog: next, wanted: make([]task, 0, len(old.Entries))}
 	if j.Force || old.Options != next.Options {
 		old = new(catalog)
 	}
@@ -80,9 +80,9 @@ func (j *Job) plan(found []*session.Session) (*plan, error) {
 		e := entries[s]
 		e.Foreign = !agents.WorksIn(s, j.Workspaces)
 		e.remember(s)
-		if e.Foreign && s.Warning != "" && len(s.Workspaces) == 0 {
-			j.Notice("cannot tell the workspace of " + s.Path + ": " + s.Warning)
-		}
+	}
+	if notice := agents.Unplaced(unread); notice != "" {
+		j.Notice(notice)
 	}
 	ours := slices.DeleteFunc(slices.Clone(found), func(s *session.Session) bool { return entries[s] == nil || entries[s].Foreign })
 	ours = slices.DeleteFunc(agents.Newest(ours), func(s *session.Session) bool { return !s.ActiveSince(j.Since) })

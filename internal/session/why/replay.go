@@ -194,12 +194,12 @@ func (r *replay) fromGit(e *edit, otherwise verdict) verdict {
 func (r *replay) compare(before, after string) verdict {
 	is := r.find(after)
 	was := r.find(before)
-	switch {
-	case was == is:
+	switch was {
+	case is:
 		return elsewhere
-	case was == "":
+	case "":
 		r.followRename(before, after)
-	case was == r.now:
+	case r.now:
 		return reverted
 	}
 	return changed
