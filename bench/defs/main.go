@@ -132,6 +132,21 @@ func compare(want, got []def, slack int) (missed, extra []def) {
 			return false
 		})
 	}
+	// ctags names the function of "TEST(Suite, Name) {" after the macro, and lode after its arguments.
+	onLine := map[place]place{}
+	for _, d := range got {
+		if at := (place{d.Path, bareName(d.Name), d.Line}); d.Kind == "function" && len(free[at]) > 0 {
+			onLine[place{d.Path, "", d.Line}] = at
+		}
+	}
+	missed = slices.DeleteFunc(missed, func(d def) bool {
+		at := onLine[place{d.Path, "", d.Line}]
+		if d.Kind != "function" || d.Name != strings.ToUpper(d.Name) || len(free[at]) == 0 {
+			return false
+		}
+		free[at] = free[at][1:]
+		return true
+	})
 	for _, defs := range free {
 		for _, d := range defs {
 			if d.Kind != "variable" && d.Kind != "module" {

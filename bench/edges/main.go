@@ -65,6 +65,7 @@ func run(dir, language, binary, truthFile string, show int) error {
 
 // oracles gives the command that prints each language's table, run in bench/edges/oracles with the folder as its last argument.
 var oracles = map[string][]string{
+	"c":          {"python3", "c.py"},
 	"go":         {"go", "run", "-C", "go", "."},
 	"java":       {"java", "Calls.java"},
 	"python":     {"python3", "python.py"},

@@ -14,6 +14,9 @@ func (r *run) resolveDispatch() {
 	for i := range u.Entries {
 		r.steps = 0
 		h, name := u.hit(int32(i)), u.word(u.Entries[i].Name)
+		if u.rules.Linked && h.isFunc() && h.isDeclaration() {
+			r.referToBody(&h, name)
+		}
 		if !h.isFunc() || h.isDeclaration() && !u.rules.Overloads && u.Scopes[h.scope].Kind != facts.ClassScope {
 			continue
 		}
@@ -38,6 +41,25 @@ func (r *run) resolveDispatch() {
 		if scope := &u.Scopes[s]; scope.Kind == facts.ClassScope && scope.Bases.Len > 1 && scope.Def != 0 && !u.rules.Structural {
 			r.steps = 0
 			r.dispatchInherited(r.class(u, int32(s)))
+		}
+	}
+}
+
+// referToBody leads from a prototype to the function that it declares, if one file alone is likely to hold it.
+func (r *run) referToBody(prototype *hit, name word) {
+	u := r.root
+	var hits []hit
+	switch u.Scopes[prototype.scope].Kind {
+	case facts.FileScope, facts.NamespaceScope:
+		hits = r.inFile(u, prototype.scope, name, asCallee)
+	case facts.ClassScope:
+		self := r.this(u, prototype.scope)
+		hits = r.declared(self, self, name, asCallee)
+	}
+	for i := range hits {
+		h := &hits[i]
+		if to, ok := h.target(); ok && h.isFunc() && !h.isDeclaration() && !h.rival && (!u.rules.Overloads || r.sameSignature(prototype, h)) {
+			r.edges = append(r.edges, Edge{From: r.node(prototype.def), To: to, Line: prototype.definition().Line, Kind: facts.Reference})
 		}
 	}
 }

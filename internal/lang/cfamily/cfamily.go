@@ -67,7 +67,7 @@ func claims(file string, src []byte) bool {
 				return true
 			}
 		}
-		if strings.Contains(line, "std::") || strings.HasPrefix(line, "enum class ") {
+		if strings.Contains(line, "std::") || strings.HasPrefix(line, "enum class ") || strings.HasSuffix(rest, ") const;") || strings.Contains(rest, ") const {") {
 			return true
 		}
 	}

@@ -218,6 +218,9 @@ func (e *extractor) memberInitialisers(t tail) {
 // TEST(Suite, Name) or SYSCALL_DEFINE1(name, ...), it defines a function that its arguments name.
 func (e *extractor) macroUse(d declarator, p prefix, at place) int {
 	open, body := d.call+1, d.end
+	if e.looksLikeMacro(body) && e.kind(body+1) == openBrace {
+		body++
+	}
 	if e.kind(open) != openParen || e.kind(body) != openBrace || e.kind(e.next(body)) == ident && e.lineOf(e.next(body)) == e.lineOf(e.mate(body)) {
 		_, end := e.operand(d.call)
 		if e.kind(end) == assign {

@@ -16,7 +16,7 @@ func (e *extractor) define(name string, kind facts.Kind, p prefix, nameAt, heade
 		last-- // it closes what is around the definition
 	}
 	d.End = max(d.Line, min(e.lineOf(last), e.lines))
-	d.Doc, d.Start = e.doc(e.tokens[p.first].start, e.lineOf(p.first), e.tokens[last].end, kind == facts.Function)
+	d.Doc, d.Start = e.doc(e.tokens[p.first].start, e.lineOf(p.first), e.tokens[last].end, kind == facts.Function && p.first > 1)
 	if d.Start = min(d.Start, d.Line); !e.hidden && (!e.unnamed || e.header) {
 		d.Flags = facts.Exported
 	}

@@ -197,6 +197,12 @@ func (e *extractor) declarator(i int, s specifiers, at place) declarator {
 	}
 	for range maxLookahead {
 		switch k := e.kind(i); {
+		case d.body != 0 && k >= kwPrimitive && k <= kwTypeof:
+			d.name, d.end = name{}, i // a semicolon is missing
+			return d
+		case d.body != 0 && e.followsRecord(i, d):
+			i = e.pastParens(i + 1)
+			continue
 		case k == kwStatic:
 			d.static = true
 		case k == kwExtern:
@@ -242,6 +248,9 @@ func (e *extractor) declarator(i int, s specifiers, at place) declarator {
 				take(n)
 				continue
 			}
+			if d.typ != 0 && e.kind(i+1) == ident && e.mate(i) == i+2 && e.kind(i+3) == openParen {
+				return e.nested(d, i) // a macro decorates the name
+			}
 			switch e.beforeParens(&d, n, at) {
 			case aFunction:
 				take(n)
@@ -271,6 +280,17 @@ func (e *extractor) declarator(i int, s specifiers, at place) declarator {
 	}
 	d.end = i
 	return d
+}
+
+// followsRecord reports whether i is an attribute after the body of a struct, as in "} __packed;".
+func (e *extractor) followsRecord(i int, d declarator) bool {
+	if !e.looksLikeMacro(i) || d.pointer {
+		return false
+	}
+	if e.kind(i+1) == openParen {
+		return !e.isNested(i + 1)
+	}
+	return !d.typedef && (e.kind(i+1) == semicolon || e.looksLikeMacro(i+1)) && (e.text(i)[0] == '_' || e.kind(d.body-1) == ident)
 }
 
 // isNested reports whether the parentheses at i hold a declarator, as in "int (*f)(void)".
@@ -338,8 +358,10 @@ func (e *extractor) beforeParens(d *declarator, n name, at place) reading {
 	switch {
 	case e.kind(n.last) != ident || e.isConstructor(n) && at != inBody:
 		return aFunction
-	case macro && named && !e.looksLikeMacro(d.name.first) && !surely && (d.pointer || !e.looksLikeMacro(d.typ)) && (after != openBrace || at == inClass):
+	case macro && named && !e.looksLikeMacro(d.name.first) && !surely && (d.pointer || !e.looksLikeMacro(d.typ)) && (after != openBrace || e.kind(e.next(e.next(n.end))) == semicolon):
 		return anAttribute
+	case macro && !typed && after == ident && e.kind(e.next(n.end)+1) == openBrace && e.looksLikeMacro(e.next(n.end)):
+		return aCall
 	case macro && !surely && (after == ident || after == kwOperator || after == tilde || after.startsType() && (after != kwQualifier || !typed) || after == star):
 		return anAttribute
 	case at == inParams && macro && !surely && !typed:

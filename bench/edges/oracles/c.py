@@ -1,0 +1,81 @@
+"""Print what each call in a folder of C means, according to libclang.
+
+Every .c file is compiled with the flags in $CFLAGS, in that folder. Calls of
+functions and of function-like macros count, where the name is written in the file.
+"""
+
+import os
+import re
+import shlex
+import sys
+from collections import defaultdict
+from pathlib import Path
+
+from clang.cindex import CursorKind, Index, LinkageKind, TranslationUnit
+
+Place = tuple[str, int]
+
+os.chdir(sys.argv[1])
+sources = {str(p): p.read_bytes() for p in Path().rglob("*.[ch]")}
+bodies: dict[str, set[Place]] = defaultdict(set)
+calls: dict[tuple[str, int, str], set[Place | None]] = defaultdict(set)
+seen: set[tuple[str, int]] = set()
+
+
+def place(cursor) -> Place:
+    at = cursor.location
+    path = os.path.relpath(at.file.name) if at.file else "-"
+    return (path, at.line) if path in sources else ("-", 0)
+
+
+def written(cursor, pattern: str) -> bool:
+    """Report whether the cursor's name, then pattern, stands at its place, and not in a macro."""
+    text = sources.get(place(cursor)[0], b"")
+    return bool(re.compile((re.escape(cursor.spelling) + pattern).encode()).match(text, cursor.location.offset))
+
+
+def visit(function) -> None:
+    for call in function.walk_preorder():
+        if call.kind != CursorKind.CALL_EXPR or not call.spelling:
+            continue
+        target, site = call.referenced, (*place(call), call.spelling)
+        if target is None or target.kind != CursorKind.FUNCTION_DECL:
+            calls[site].add(("-", 0))  # through a pointer
+        elif written(call, r"\s*\("):
+            if target.get_definition() is not None:
+                calls[site].add(place(target.get_definition()))
+            elif target.linkage == LinkageKind.EXTERNAL:
+                calls[site].add(None)  # the linker decides
+                calls[site].add(place(target))
+
+
+def arms(name: str, at: Place) -> set[Place]:
+    """Add the definitions of name in other arms of an #if in the same file, which are the same symbol."""
+    pattern = rf"^(?:[ \t]*#[ \t]*define[ \t]+|\w[\w \t*]*[ *]|){re.escape(name)}[ \t]*\(".encode()
+    text = sources.get(at[0], b"")
+    return {at} | {(at[0], text.count(b"\n", 0, m.start()) + 1) for m in re.finditer(pattern, text, re.MULTILINE)}
+
+
+for path in sorted(p for p in sources if p.endswith(".c")):
+    flags = shlex.split(os.environ.get("CFLAGS", ""))
+    unit = Index.create().parse(path, flags, options=TranslationUnit.PARSE_DETAILED_PROCESSING_RECORD)
+    for top in unit.cursor.get_children():
+        if top.kind == CursorKind.MACRO_INSTANTIATION:
+            if top.referenced is not None and written(top, r"\s*\(") and written(top.referenced, r"\("):
+                calls[(*place(top), top.spelling)].add(place(top.referenced))
+        elif top.kind == CursorKind.FUNCTION_DECL and top.is_definition() and place(top) not in seen:
+            seen.add(place(top))
+            if top.linkage == LinkageKind.EXTERNAL:
+                bodies[top.spelling].add(place(top))
+            visit(top)
+
+known: dict[tuple[str, Place], set[Place]] = {}
+for (path, line, name), found in sorted(calls.items()):
+    targets = {t for t in found if t is not None}
+    if None in found and bodies[name]:
+        targets = bodies[name]
+    for target in sorted(targets) if path != "-" else ():
+        if (name, target) not in known:
+            known[name, target] = arms(name, target)
+        for file, at in sorted(known[name, target]):
+            print(path, line, line, name, file, at, at, sep="\t")
