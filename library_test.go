@@ -250,11 +250,12 @@ func TestSourcesOfAnArchiveCanBeOpened(t *testing.T) {
 	s.write(filepath.Join(os.Getenv("HOME"), ".m2/repository/org/x/json/1/json-1-sources.jar"), jar.String())
 	r := s.repo()
 	s.write(filepath.Join(r.Root(), "build.gradle"), `dependencies { implementation "org.x:json:1" }`)
+	s.write(filepath.Join(r.Root(), "App.java"), "import org.x.Json;\nclass App { void run() { Json.parse(); } }\n")
 	for range 2 {
-		found, err := r.Context(t.Context(), lode.ContextRequest{Query: "parse package:json"})
-		if s.check(err); len(found.Items) == 0 || !strings.Contains(found.Items[0].Content, "void parse()") {
-			t.Fatalf("found %v", found.Items)
+		path, err := r.ShortPath(t.Context(), lode.PathRequest{From: "App.run", To: "org.x.Json.parse"})
+		if s.check(err); len(path.Nodes) != 2 || path.Nodes[1].Line != 3 {
+			t.Fatalf("the path is %v", path.Nodes)
 		}
-		s.check(os.Remove(found.Items[0].Metadata.Path)) // it is unpacked again
+		s.check(os.Remove(path.Nodes[1].Path)) // it is unpacked again
 	}
 }

@@ -85,7 +85,8 @@ func (v *view) publicItems(ctx context.Context, name string) ([]*api.Item, error
 		return item.Member && v.Record(item.Nodes[0]).Kind == facts.Variable
 	})
 	own := slices.DeleteFunc(slices.Clone(items), func(item *api.Item) bool { return !slices.Contains(s.corpora, item.Nodes[0].File.Corpus) })
-	if s.whole && len(own) > 0 {
+	// An npm package's main module is its whole API, wherever the names come from.
+	if s.whole && len(own) > 0 && !slices.ContainsFunc(s.public, func(m api.Module) bool { return m.Name != "" }) {
 		items = own
 	}
 	passesOn := func(m api.Module) bool {

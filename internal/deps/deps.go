@@ -75,6 +75,8 @@ type File struct {
 	// Public is set for a module that users import. As is their name for it, where its path does not tell that.
 	Public bool
 	As     string
+	// Forwards lists the imports whose names the module offers as its own. Their packages are indexed with it.
+	Forwards []string
 	// Extract, if set, is what the language is to read in place of the file's own text.
 	Extract []byte
 }

@@ -211,27 +211,55 @@ func (u *update) holds(ctx context.Context, m *member) bool {
 	return err == nil && content == m.content
 }
 
-// index makes members of the wanted packages, and of as many outdated ones as the mode allows.
-func (u *update) index(ctx context.Context, wanted []int) error {
+// plan lists the wanted packages with those whose names they pass on, and as many outdated ones as the mode allows.
+func (u *update) plan(wanted []int) (pkgs []int, listings []*listing) {
 	st := u.state
-	var builds []*build
-	var pkgs []int
-	var total, unasked int64
-	for n, pkg := range append(wanted, st.outdated()...) {
-		if slices.Contains(pkgs, pkg) || n >= len(wanted) && u.Mode < Sync && unasked > 8*queryBudget {
-			continue
+	imports := sync.OnceValue(func() *deps.Imports { return deps.NewImports(&st.env, u.Ecosystems) })
+	list := func(pkg int) *listing {
+		if slices.Contains(pkgs, pkg) {
+			return nil
 		}
 		ls, err := u.list(&st.env.Packages[pkg])
 		if err != nil {
 			u.Failed(&st.env.Packages[pkg], err)
+		}
+		return ls
+	}
+	for queue := slices.Clone(wanted); len(queue) > 0; queue = queue[1:] {
+		ls := list(queue[0])
+		if ls == nil {
 			continue
 		}
-		if n >= len(wanted) && u.Mode < Sync {
-			if unasked += ls.size; unasked > queryBudget {
-				continue
+		pkgs, listings = append(pkgs, queue[0]), append(listings, ls)
+		for _, f := range ls.files {
+			for _, spec := range f.Forwards {
+				found := imports().FromPackage(queue[0], ls.Ecosystem, spec)
+				queue = append(queue, slices.DeleteFunc(found, func(pkg int) bool { return st.member(pkg) != nil })...)
 			}
 		}
-		pkgs, total = append(pkgs, pkg), total+ls.size
+	}
+	var unasked int64
+	for _, pkg := range st.outdated() {
+		if u.Mode < Sync && unasked > queryBudget {
+			break
+		}
+		if ls := list(pkg); ls != nil {
+			if unasked += ls.size; u.Mode >= Sync || unasked <= queryBudget {
+				pkgs, listings = append(pkgs, pkg), append(listings, ls)
+			}
+		}
+	}
+	return pkgs, listings
+}
+
+// index makes members of what plan lists.
+func (u *update) index(ctx context.Context, wanted []int) error {
+	st := u.state
+	pkgs, listings := u.plan(wanted)
+	var builds []*build
+	var total int64
+	for _, ls := range listings {
+		total += ls.size
 		builds = append(builds, &build{lib: u.Library, listing: ls, recipe: u.recipe, model: u.Model(), force: u.Mode == Rebuild})
 	}
 	var mu sync.Mutex

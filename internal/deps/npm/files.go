@@ -33,10 +33,13 @@ const (
 )
 
 func isBuildFolder(name string) bool {
+	if strings.HasPrefix(name, "dist-") {
+		return true
+	}
 	for word := range strings.FieldsFuncSeq(name, func(c rune) bool { return c == '-' || c == '_' || c == '.' }) {
 		switch strings.TrimRight(word, "0123456789") {
 		case "src", "source", "lib", "dist", "distribution", "build", "out", "es", "esm", "fesm", "esnext", "cjs", "mjs", "commonjs",
-			"module", "types", "typings", "dts", "ts", "", "umd", "amd", "iife", "system", "bundle", "bundles", "legacy", "modern":
+			"module", "types", "typings", "dts", "ts", "", "umd", "amd", "iife", "system", "bundle", "bundles", "legacy", "modern", "min":
 		default:
 			return false
 		}
@@ -92,7 +95,9 @@ func formOf(file string) (f form, ok bool) {
 		case isBundleMark(mark) && f.kind >= javascript:
 			f.kind = bundle
 		case !isFormatMark(mark):
-			f.module = stem
+			if f.module = stem; f.kind == javascript && path.Base(stem) == "cdn" {
+				f.kind = bundle
+			}
 			return f, true
 		}
 		stem = strings.TrimSuffix(stem, path.Ext(stem))
@@ -119,12 +124,19 @@ func entries(doc gjson.Result) map[string][]string {
 		if v.Type == gjson.String {
 			named[subpath] = append(named[subpath], path.Clean(v.Str))
 		} else if v.IsObject() || v.IsArray() {
+			var elsewhere []gjson.Result
 			for key, inner := range v.ForEach {
-				if strings.HasPrefix(key.Str, ".") {
+				switch {
+				case strings.HasPrefix(key.Str, "."):
 					collect(key.Str, inner)
-				} else {
+				case slices.Contains([]string{"", "types", "node", "import", "require", "default"}, key.Str):
 					collect(subpath, inner)
+				default: // for browsers and other platforms
+					elsewhere = append(elsewhere, inner)
 				}
+			}
+			for _, inner := range elsewhere {
+				collect(subpath, inner)
 			}
 		}
 	}
@@ -144,7 +156,7 @@ type choice struct {
 	forms  []form
 }
 
-func choose(paths []string, mains []string) *choice {
+func choose(paths []string, named map[string][]string) *choice {
 	c := &choice{byFile: map[string]form{}, best: map[string]form{}}
 	for _, file := range paths {
 		if f, ok := formOf(file); ok {
@@ -157,7 +169,7 @@ func choose(paths []string, mains []string) *choice {
 	}
 	// Builds that the manifest names go first, so that relative imports stay within one.
 	builds := []string{"src/"}
-	for _, main := range mains {
+	for _, main := range named["."] {
 		if f, ok := c.named(main); ok {
 			builds = append(builds, f.build)
 		}
@@ -175,21 +187,37 @@ func choose(paths []string, mains []string) *choice {
 			c.best[f.id()] = f
 		}
 	}
-	// What is left of the built code, where the source or the declarations are
-	// at hand, is the same modules bundled into chunks under other names.
-	var source, typed, plain bool
+	c.dropLeftovers(named)
+	return c
+}
+
+// dropLeftovers removes what remains of a build beside the source or the
+// declarations: the same modules, bundled into chunks under other names.
+func (c *choice) dropLeftovers(named map[string][]string) {
+	var sources, built int
+	var typed, plain bool
 	for _, f := range c.best {
-		source = source || f.kind != declarations && (f.build == "src/" || f.build == "source/" || f.build == "lib/")
+		if f.kind != declarations && (f.build == "src/" || f.build == "source/" || f.build == "lib/") {
+			sources++
+		} else if f.kind == javascript && f.isBuilt() {
+			built++
+		}
 		typed = typed || f.kind <= declarations && f.isBuilt()
 		plain = plain || f.kind != bundle
 	}
-	entry, _ := c.entry(mains)
+	needed := map[string]bool{}
+	for _, targets := range named {
+		file, _ := c.entry(targets)
+		needed[file] = true
+	}
+	main, _ := c.entry(named["."])
+	fromSource := main != "" && c.byFile[main].kind == typescript
 	for id, f := range c.best {
-		if f.file != entry && (f.kind == bundle && plain || f.kind == javascript && f.isBuilt() && (source || typed)) {
+		covered := f.isBuilt() && (fromSource && f.kind != typescript || f.kind == javascript && (typed || sources >= built))
+		if !needed[f.file] && (covered || f.kind == bundle && plain) {
 			delete(c.best, id)
 		}
 	}
-	return c
 }
 
 func extensionRank(file string) int {
@@ -280,8 +308,15 @@ func files(p *deps.Package) ([]deps.File, error) {
 	text, _ := deps.ReadText(filepath.Join(p.Root, "package.json"))
 	doc, _ := parseManifest(text) // discovery has named a broken one
 	named := entries(doc)
-	c := choose(paths, named["."])
+	c := choose(paths, named)
 	exports, names := c.exports(named), map[string]string{}
+	main := path.Clean(exports["."])
+	mainText, _ := deps.ReadText(filepath.Join(p.Root, filepath.FromSlash(main)))
+	for _, target := range switched(mainText) {
+		if file, ok := c.entry([]string{path.Join(path.Dir(main), target)}); ok {
+			exports["."] = "./" + file
+		}
+	}
 	for subpath, file := range exports {
 		// Without an export map, anything can be imported, but only the main module is meant to be.
 		if subpath != "." && len(named) == 1 {
@@ -294,6 +329,9 @@ func files(p *deps.Package) ([]deps.File, error) {
 	}
 	for _, f := range c.best {
 		found = append(found, deps.File{Path: f.file, Public: names[f.file] != "" && !strings.Contains(names[f.file], "/internal/"), As: names[f.file]})
+		if f.file == main {
+			found[len(found)-1].Forwards = forwarded(mainText)
+		}
 	}
 	if text == nil {
 		return found, nil
