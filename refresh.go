@@ -140,6 +140,7 @@ func (r *Repo) refresh(ctx context.Context, n needs) (_ *view, err error) {
 		v.model = job.Model()
 	}
 	v.View = corpus.NewView(r.root, r.snapshot, job.Packages, job.Langs)
+	v.Here = r.here
 	v.snapshot, v.dir = r.snapshot.Retain(), r.dir
 	return v, nil
 }
@@ -200,7 +201,7 @@ func (r *Repo) update(ctx context.Context, job *index.Job, v *view, force bool) 
 		noticef(ctx, "a bug in lode left a call unbound; please report it: %v", counts.Fault)
 	}
 	if counts.Skipped > 0 {
-		noticef(ctx, "%s skipped; `lode status` says why", plural(counts.Skipped, "file"))
+		noticef(ctx, "%s skipped as binary, minified or the like; `lode status` lists all that is left out", plural(counts.Skipped, "file"))
 	}
 	return nil
 }

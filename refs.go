@@ -53,6 +53,8 @@ type Refs struct {
 	Definitions []DefinitionRefs
 	// Guesses are the calls of the name whose target is not known. Among callees there are none.
 	Guesses List[Ref]
+	// Occurrences are lines that hold the name as text. They are sought only where no caller or guess was found.
+	Occurrences []Site
 }
 
 // DefinitionRefs are the bound sites of one definition, with its overloads and declarations.
@@ -65,6 +67,8 @@ type DefinitionRefs struct {
 	Mentions []Site
 	// Unbound has, among callees, the names that it calls on something not known or not indexed.
 	Unbound []string
+	// Unseen says, where there is no caller, how it may run all the same.
+	Unseen string
 }
 
 // Refs lists who uses a definition, what it uses, or who imports it. It cannot
@@ -119,10 +123,18 @@ func (v *view) refs(nodes []corpus.Node, direction string, limit int) Refs {
 		default:
 			sites[i] = g.Uses(set)
 			d.Implements, d.ImplementedBy = v.sites(g.Overridden(set)), v.sites(g.Overrides(set))
+			if len(sites[i]) == 0 {
+				d.Unseen = g.Unseen(set[0])
+			}
 		}
 	}
 	if direction == "callers" {
 		guesses = g.Guesses(nodes)
+		if len(guesses) == 0 && len(sets) == 1 && len(sites[0]) == 0 && sets[0][0].Def > 0 {
+			for _, e := range g.Occurrences(sets[0]) {
+				found.Occurrences = append(found.Occurrences, Site{Node: v.Name(v.At(e.Owner, e.Line)), Path: v.ShownPath(e.Owner), Line: int(e.Line)})
+			}
+		}
 	}
 
 	shares, left := share(sites, limit)

@@ -32,7 +32,9 @@ type Options struct {
 // A Repo is a repository with its packages. It is safe for concurrent use,
 // also beside other processes.
 type Repo struct {
-	root    string
+	root string
+	// here is the current folder within a root that was found from it.
+	here    string
 	opts    Options
 	walk    walk.Options
 	models  models
@@ -54,12 +56,14 @@ type Repo struct {
 var errClosed = errors.New("the repository is closed")
 
 // Open returns the repository at exactly root or, if root is empty, the git
-// work tree around the current folder. It reads no index yet.
+// work tree around the current folder. It reads no index yet. Paths in requests are
+// taken from the root; with an empty root, from the current folder too.
 func Open(root string, opts Options) (*Repo, error) {
 	r := &Repo{opts: opts, turn: make(chan struct{}, 1), walk: walk.Options{AllowBroad: root != ""}}
 	var err error
 	if root == "" {
 		r.root, err = walk.FindRoot(".")
+		r.here = currentFolder(r.root)
 	} else {
 		r.root, err = exactRoot(root)
 	}
@@ -88,6 +92,14 @@ func exactRoot(root string) (string, error) {
 		return "", err
 	}
 	return filepath.EvalSymlinks(root)
+}
+
+func currentFolder(root string) string {
+	dir, _ := exactRoot(".")
+	if rel, err := filepath.Rel(root, dir); err == nil && rel != "." && filepath.IsLocal(rel) {
+		return filepath.ToSlash(rel)
+	}
+	return ""
 }
 
 // Root is the repository's absolute path.

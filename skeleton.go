@@ -52,6 +52,9 @@ func (r *Repo) Skeleton(ctx context.Context, req SkeletonRequest) (List[Skeleton
 
 // filesNamed returns the files that a file, a folder, a glob or a module stands for.
 func (v *view) filesNamed(name string) ([]corpus.File, error) {
+	if err := checkName(name); err != nil {
+		return nil, err
+	}
 	find := func(c int32, name string) []corpus.File {
 		rel, _, ok := v.Relative(c, name)
 		if !ok {
@@ -65,7 +68,8 @@ func (v *view) filesNamed(name string) ([]corpus.File, error) {
 		}
 		files := slices.Collect(v.Files(c, rel))
 		if len(files) == 0 && isPattern(name) {
-			files = slices.DeleteFunc(slices.Collect(v.Files(c, "")), func(f corpus.File) bool { return !v.inScope(name, f) })
+			scope := v.Scope(c, name)
+			files = slices.DeleteFunc(slices.Collect(v.Files(c, "")), func(f corpus.File) bool { return !corpus.InScope(scope, v.Path(f)) })
 		}
 		prose := func(f corpus.File) bool { return v.Flags(f)&segment.Prose != 0 }
 		if code := slices.DeleteFunc(slices.Clone(files), prose); len(code) > 0 {
@@ -77,6 +81,10 @@ func (v *view) filesNamed(name string) ([]corpus.File, error) {
 		return files
 	}
 	files := find(0, name)
+	// Answers give places as path:line, which are then pasted whole.
+	if file, ok := corpus.CutLines(corpus.Tidy(name)); ok && len(files) == 0 {
+		return v.filesNamed(file)
+	}
 	if len(files) == 0 {
 		var err error
 		if files, err = v.filesInPackages(name, find); err != nil {

@@ -32,6 +32,7 @@ type Symbol struct {
 // A SymbolsRequest finds definitions by name.
 type SymbolsRequest struct {
 	// Query is a name, qualified or not, with optional * and ?, after an optional "KIND:".
+	// Beside a Kind, Scope or Package it may be empty, for all.
 	Query string
 	// Kind is a kind of definition, or "export". Several are joined by commas.
 	Kind string
@@ -42,8 +43,6 @@ type SymbolsRequest struct {
 	Limit   int
 }
 
-const maxSymbolQuery = 1024
-
 // Symbols lists the definitions with a name: the repository's or, if it has
 // none, its packages'. No match is an empty list, with near names in a notice.
 func (r *Repo) Symbols(ctx context.Context, req SymbolsRequest) (List[Symbol], error) {
@@ -51,17 +50,19 @@ func (r *Repo) Symbols(ctx context.Context, req SymbolsRequest) (List[Symbol], e
 	if kind, rest, ok := strings.Cut(name, ":"); ok && !strings.HasPrefix(rest, ":") && kindTest(kind) != nil {
 		name, kinds = cmp.Or(rest, "*"), kind
 	}
-	if name == "" || len(name) > maxSymbolQuery {
-		return List[Symbol]{}, usagef("give a name, or a pattern such as '*Controller', of at most %d bytes", maxSymbolQuery)
+	if name == "" && kinds+req.Scope+req.Package == "" {
+		return List[Symbol]{}, usagef("give a name, or a pattern such as '*Controller'")
 	}
+	name = cmp.Or(name, "*")
 	wanted, err := kindFilter(kinds)
-	if err != nil {
+	if err = cmp.Or(err, checkName(name), checkName(req.Scope), checkName(req.Package)); err != nil {
 		return List[Symbol]{}, err
 	}
 	return query(ctx, r, needs{}, func(v *view) (List[Symbol], error) {
 		find := func(c int32) []corpus.Node {
+			scope := v.Scope(c, req.Scope)
 			return slices.DeleteFunc(v.matching(c, name, wanted), func(n corpus.Node) bool {
-				return req.Scope != "" && !v.inScope(req.Scope, n.File)
+				return scope != "" && !corpus.InScope(scope, v.Path(n.File))
 			})
 		}
 		var nodes []corpus.Node
@@ -81,23 +82,31 @@ func (r *Repo) Symbols(ctx context.Context, req SymbolsRequest) (List[Symbol], e
 				v.noticeUnindexed(ctx)
 			}
 		}
-		if len(nodes) == 0 && !isPattern(name) {
-			if near := v.SuggestNodes(0, name); len(near) > 0 {
-				noticef(ctx, "near names: %s", strings.Join(near, ", "))
-			}
-		}
-		if len(nodes) == 0 && kinds == "class" && len(v.matching(0, name, kindTest("type"))) > 0 {
-			noticef(ctx, "structs, interfaces and enums have the kind type: try type:%s", name)
+		if len(nodes) == 0 && req.Package == "" {
+			v.explainNoSymbol(ctx, name, kinds, req.Scope)
 		}
 		return listOf(nodes, req.Limit, v.symbol), nil
 	})
 }
 
-func (v *view) inScope(scope string, f corpus.File) bool {
-	if rel, anchored, ok := v.Relative(f.Corpus, scope); ok && anchored {
-		scope = "/" + rel
+// explainNoSymbol names the filter that left nothing, or else the near names.
+func (v *view) explainNoSymbol(ctx context.Context, name, kinds, scope string) {
+	anyKind, _ := kindFilter("")
+	all, within := v.matching(0, name, anyKind), v.Scope(0, scope)
+	inScope := func(f corpus.File) bool { return corpus.InScope(within, v.Path(f)) }
+	switch {
+	case scope != "" && !slices.ContainsFunc(slices.Collect(v.Files(0, "")), inScope):
+		noticef(ctx, "no indexed file lies in the scope %q", scope)
+	case kinds == "class" && len(v.matching(0, name, kindTest("type"))) > 0:
+		noticef(ctx, "structs, interfaces and enums have the kind type: try type:%s", name)
+	case len(all) > 0 && name != "*":
+		s := v.symbol(all[0])
+		noticef(ctx, "the kind or scope left out %s, such as the %s %s at %s:%d", plural(len(all), "definition"), s.Kind, s.Name, s.Path, s.Line)
+	case !isPattern(name):
+		if near := v.SuggestNodes(0, name); len(near) > 0 {
+			noticef(ctx, "near names: %s", strings.Join(near, ", "))
+		}
 	}
-	return corpus.InScope(scope, v.Path(f))
 }
 
 func isPattern(name string) bool { return strings.ContainsAny(name, "*?") }

@@ -1,7 +1,9 @@
 package lode
 
 import (
+	"os"
 	"path"
+	"path/filepath"
 	"strconv"
 	"strings"
 
@@ -43,6 +45,9 @@ func (v *view) lookup(spec string) ([]corpus.Node, error) {
 	if strings.TrimSpace(spec) == "" {
 		return nil, usagef("name a definition: in full, by its end (Client.Do), or as path:line")
 	}
+	if err := checkName(spec); err != nil {
+		return nil, err
+	}
 	nodes := v.Lookup(0, spec)
 	if len(nodes) == 0 {
 		var err error
@@ -53,13 +58,38 @@ func (v *view) lookup(spec string) ([]corpus.Node, error) {
 	if len(nodes) > 0 {
 		return nodes, nil
 	}
-	if file, line, ok := strings.Cut(spec, ":"); ok && strings.Trim(line, "0123456789-") == "" {
+	if file, ok := corpus.CutLines(corpus.Tidy(spec)); ok {
 		if files := v.FilesLike(0, file); len(files) > 0 {
 			return nil, &NotFoundError{What: "line", Name: spec, Hint: "the file has " + plural(int(v.Defs(files[0])[0].End), "line")}
 		}
 		return nil, v.noFile(file)
 	}
-	return nil, &NotFoundError{What: "symbol", Name: spec, Suggestions: v.suggestNodes(spec), Hint: v.unindexedHint()}
+	if v.meansFile(spec) {
+		return nil, v.noFile(spec)
+	}
+	err := &NotFoundError{What: "symbol", Name: spec, Suggestions: v.suggestNodes(corpus.Tidy(spec)), Hint: v.unindexedHint()}
+	if err.Hint == "" && len(err.Suggestions) == 0 {
+		err.Hint = "`lode symbols` takes wildcards, and `lode context` searches all text"
+	}
+	return nil, err
+}
+
+// meansFile reports whether a name that matched nothing was meant as a path: it is one on disk, or has a source file's form.
+func (v *view) meansFile(spec string) bool {
+	rel, anchored, inside := v.Relative(0, spec)
+	if anchored || !inside {
+		return true
+	}
+	info, err := os.Lstat(filepath.Join(v.Corpus(0).Root, rel))
+	return err == nil && !info.IsDir() || strings.Contains(rel, "/") && v.Langs.Detect(rel, nil) != nil
+}
+
+// checkName refuses what is too long to be a name or a path.
+func checkName(name string) error {
+	if len(name) > corpus.MaxName {
+		return usagef("a name or path has at most %d bytes, and %.40q… has %d", corpus.MaxName, name, len(name))
+	}
+	return nil
 }
 
 // noFile says why a path is not in the index, as far as that is known.
@@ -72,18 +102,32 @@ func (v *view) noFile(name string) error {
 	}
 	reason := v.SkipReason(rel)
 	for _, s := range v.listing.Skipped {
-		if s.Path == rel || strings.HasSuffix(s.Path, "/") && strings.HasPrefix(rel+"/", s.Path) {
+		if strings.HasPrefix(rel+"/", strings.TrimSuffix(s.Path, "/")+"/") {
 			reason = s.Reason
 		}
 	}
 	if reason != "" {
 		err.Hint = "skipped: " + reason
-	} else if _, statErr := walk.StatOf(path.Join(v.Corpus(0).Root, rel)); statErr == nil {
-		err.Hint = "it is ignored or holds no text; a ! rule in .lodeignore brings a file back"
+	} else if info, statErr := os.Lstat(filepath.Join(v.Corpus(0).Root, rel)); statErr != nil {
+		if err.Suggestions = v.SuggestFiles(0, name); len(err.Suggestions) == 0 {
+			err.Hint = "paths start from " + v.Corpus(0).Root
+		}
+	} else if !info.IsDir() {
+		err.Hint = "it is ignored; a ! rule in .lodeignore brings a file back"
+	} else if v.holdsFiles(rel) {
+		err.Hint = "it is a folder; name a file or a definition, which `lode skeleton` lists"
 	} else {
-		err.Suggestions = v.SuggestFiles(0, name)
+		err.Hint = "the folder is empty or ignored; a ! rule in .lodeignore brings one back"
 	}
 	return err
+}
+
+// holdsFiles reports whether a folder of the repository has an indexed file.
+func (v *view) holdsFiles(folder string) bool {
+	for range v.Files(0, strings.TrimPrefix(folder+"/", "/")) {
+		return true
+	}
+	return false
 }
 
 // kindOf is the kind that users see: a file of prose is text, not a module.

@@ -3,6 +3,7 @@
 package cli
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
@@ -101,9 +102,13 @@ func (a *app) print(answer ops.Answer) error {
 		}
 		return answer.Err
 	}
-	enc := json.NewEncoder(os.Stdout)
+	var encoded bytes.Buffer
+	enc := json.NewEncoder(&encoded)
 	enc.SetEscapeHTML(false)
 	if err := enc.Encode(answer.Value); err != nil {
+		return err
+	}
+	if _, err := os.Stdout.Write(render.SafeJSON(encoded.Bytes())); err != nil {
 		return err
 	}
 	for _, note := range answer.Notes {

@@ -78,8 +78,16 @@ func (v *View) FilesLike(corpus int32, name string) []File {
 
 // Lookup returns what a user's name for a node means in a corpus: path:line, a
 // full name, the end of one, a name that a module passes on, a file or a module.
+// Forms that other tools print will do too; see Tidy.
 func (v *View) Lookup(corpus int32, spec string) []Node {
-	spec = strings.TrimSuffix(strings.TrimSpace(spec), "()")
+	nodes := v.lookup(corpus, strings.TrimSuffix(strings.TrimSpace(spec), "()"))
+	if tidy := Tidy(spec); len(nodes) == 0 && tidy != spec {
+		return v.lookup(corpus, tidy)
+	}
+	return nodes
+}
+
+func (v *View) lookup(corpus int32, spec string) []Node {
 	if file, rest, ok := cutLocation(spec); ok {
 		if nodes := v.located(corpus, file, rest); len(nodes) > 0 {
 			return nodes
@@ -113,14 +121,35 @@ func cutLocation(spec string) (file, rest string, ok bool) {
 
 func (v *View) located(corpus int32, file, rest string) []Node {
 	var nodes []Node
-	first, _, _ := strings.Cut(rest, "-")
+	first, last, _ := strings.Cut(rest, "-")
 	line, err := strconv.ParseInt(first, 10, 32)
+	end, _ := strconv.ParseInt(last, 10, 32)
 	for _, f := range v.FilesLike(corpus, file) {
 		if err != nil {
 			nodes = append(nodes, slices.DeleteFunc(v.Defined(corpus, rest), func(n Node) bool { return n.File != f })...)
 		} else if line >= 1 && int32(line) <= v.Defs(f)[0].End {
-			nodes = append(nodes, v.At(f, int32(line)))
+			nodes = append(nodes, v.between(f, int32(line), int32(end))...)
 		}
+	}
+	return nodes
+}
+
+// between returns the definition at the first line, and those that start after it up to the last.
+func (v *View) between(f File, first, last int32) []Node {
+	var nodes []Node
+	at, covered := v.At(f, first), first
+	if at.Def > 0 {
+		nodes, covered = append(nodes, at), v.Record(at).End
+	} else if first == 1 && last >= v.Record(at).End {
+		return []Node{at}
+	}
+	for i, d := range v.Defs(f) {
+		if i > 0 && covered < d.Line && d.Line <= last {
+			nodes, covered = append(nodes, Node{File: f, Def: int32(i)}), d.End
+		}
+	}
+	if len(nodes) == 0 {
+		return []Node{at}
 	}
 	return nodes
 }
@@ -143,6 +172,9 @@ func endsWithParts(name, end string) bool {
 
 // Defined returns the definitions whose full names are spec or, failing that, end with it.
 func (v *View) Defined(corpus int32, spec string) []Node {
+	if len(spec) > MaxName {
+		return nil
+	}
 	dotted := Dotted(spec)
 	var whole, partial []Node
 	// A name may itself hold separators: a heading, an operator, a private member.

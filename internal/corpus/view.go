@@ -25,6 +25,8 @@ type View struct {
 	Langs    lang.Table
 	// Ranks is the repository's PageRank.
 	Ranks link.Ranks
+	// Here is the user's folder within the repository, or "". See Relative.
+	Here string
 
 	repo     *Corpus
 	links    []Links

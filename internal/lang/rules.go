@@ -83,6 +83,8 @@ type Rules struct {
 	BareCalls bool
 	// Structural: a type implements every interface whose methods it has (Go).
 	Structural bool
+	// DuckTyped: a class may fit an interface without naming it, which is left to guesses (Python, TypeScript).
+	DuckTyped bool
 }
 
 // A Source is a file, as Rules.Prefer sees it.

@@ -8,13 +8,14 @@ import (
 	"github.com/lode/lode"
 	"github.com/lode/lode/internal/graph"
 	"github.com/lode/lode/internal/render"
+	"github.com/lode/lode/internal/sqlfilter"
 )
 
 func graphOps() []Op {
 	const nodeHelp = "a full name, the end of one, or path:line"
 	node := arg("node", String, nodeHelp, "mod_name", "symbol", "n")
 	rows := []Param{
-		stringFlag("where", "SQL", "keep the rows that meet this SQLite condition"),
+		{Name: "where", Value: "SQL", Help: "keep the rows that meet this SQLite condition", MaxBytes: sqlfilter.MaxClause},
 		boolFlag("no-env", "leave out installed packages"),
 		limit(100),
 	}

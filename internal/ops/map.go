@@ -12,6 +12,10 @@ import (
 func runMap(ctx context.Context, r *lode.Repo, a Args) (Answer, error) {
 	m, err := r.Map(ctx, lode.MapRequest{Budget: a.Int("budget"), Focus: a.Str("focus")})
 	return Answer{Value: m.Files, Fitted: true, Text: func(p *render.Page) {
+		if len(m.Files) == 0 {
+			p.Note("No indexed file has definitions to map; `lode status` says what is indexed.")
+			return
+		}
 		shown := 0
 		for _, f := range m.Files {
 			p.Heading("%s", f.Path)

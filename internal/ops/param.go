@@ -1,12 +1,15 @@
 package ops
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"math"
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/lode/lode/internal/corpus"
 )
 
 // Type is what a Param holds.
@@ -37,6 +40,8 @@ type Param struct {
 	Default any
 	// Choices are the only values allowed, if there are any.
 	Choices []string
+	// MaxBytes replaces the usual limit on a value's length. Words have their operation's own.
+	MaxBytes int
 	// A Positional parameter is required unless it is Optional; a flag only if it is Required.
 	Positional, Optional, Required bool
 	// Hidden keeps a parameter out of the help; it is there for other tools' scripts.
@@ -205,6 +210,9 @@ func (p Param) convert(v any) (any, error) {
 		values, v = []string{text}, text
 	}
 	for _, text = range values {
+		if limit := cmp.Or(p.MaxBytes, corpus.MaxName); p.Type != Words && len(text) > limit {
+			return nil, Usagef("%s takes at most %d bytes, not %d", p.Label(), limit, len(text))
+		}
 		if p.Choices != nil && !slices.Contains(p.Choices, text) {
 			return nil, wrong("one of " + strings.Join(p.Choices, ", "))
 		}

@@ -26,6 +26,7 @@ func runRefs(ctx context.Context, r *lode.Repo, a Args) (Answer, error) {
 	if len(all) < total {
 		answer.Notes = append(answer.Notes, fmt.Sprintf("%d of %s; --limit 0 lists all.", len(all), render.Count(total, "site")))
 	}
+	answer.Notes = append(answer.Notes, mayBeLive(found)...)
 	switch guesses := found.Guesses; {
 	case len(guesses.Items) < guesses.Total:
 		answer.Notes = append(answer.Notes, fmt.Sprintf("%d of %d guesses: unresolved calls of the same name; --limit 0 lists all. %s",
@@ -36,6 +37,26 @@ func runRefs(ctx context.Context, r *lode.Repo, a Args) (Answer, error) {
 		answer.Notes = append(answer.Notes, "No unresolved call has that name. "+beyondTheGraph)
 	}
 	return answer, err
+}
+
+// mayBeLive gives the reasons not to take "no callers" for "unused".
+func mayBeLive(found lode.Refs) (notes []string) {
+	var reasons, places []string
+	for _, d := range found.Definitions {
+		if d.Unseen != "" && !slices.Contains(reasons, d.Unseen) {
+			reasons = append(reasons, d.Unseen)
+		}
+	}
+	if len(reasons) > 0 {
+		notes = append(notes, "No caller does not mean unused: "+render.Some(reasons, 3)+".")
+	}
+	for _, s := range found.Occurrences {
+		places = append(places, place(s))
+	}
+	if len(places) > 0 {
+		notes = append(notes, "The name also stands at "+render.Some(places, 5)+".")
+	}
+	return notes
 }
 
 func refsText(p *render.Page, found lode.Refs, direction string) {

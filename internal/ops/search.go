@@ -1,6 +1,7 @@
 package ops
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"strings"
@@ -60,7 +61,7 @@ func searchOps() []Op {
 		Help:     "The name is exact unless it has * or ?. It may be qualified (Client.Do) and may follow a kind (class:*).",
 		Examples: []string{"lode symbols handleAuth", "lode symbols 'class:*Controller' --scope src/http"},
 		Params: []Param{
-			arg("query", String, "a name, or a pattern such as *Controller", "q", "name"),
+			{Name: "query", Aliases: []string{"q", "name"}, Help: "a name, or a pattern such as *Controller", Positional: true, Optional: true},
 			stringFlag("kind", "KIND", "function, method, class, type, variable, module or export"),
 			stringFlag("scope", "GLOB", "look only in this folder, file or glob"),
 			{Name: "package", Aliases: []string{"pkg"}, Value: "NAME", Help: "look in this installed package"},
@@ -121,8 +122,8 @@ func runSymbols(ctx context.Context, r *lode.Repo, a Args) (Answer, error) {
 		Query: a.Str("query"), Kind: a.Str("kind"), Scope: a.Str("scope"), Package: a.Str("package"), Limit: a.Int("limit"),
 	}
 	found, err := r.Symbols(ctx, req)
-	empty := fmt.Sprintf("No definition matches %q.", render.Clip(req.Query, 80))
-	if !strings.ContainsAny(req.Query, "*?") {
+	empty := fmt.Sprintf("No definition matches %q.", render.Clip(cmp.Or(req.Query, "*"), 80))
+	if req.Query != "" && !strings.ContainsAny(req.Query, "*?") {
 		empty += " Names are exact: try wildcards (*name*), --package, or context."
 	}
 	return listed(found, "symbol", empty, symbolsText), err

@@ -71,3 +71,9 @@ func FuzzPage(f *testing.F) {
 		}
 	})
 }
+
+func TestSafeJSON(t *testing.T) {
+	if got, want := string(SafeJSON([]byte("[\"é\u009b2J\u202e\"]\n"))), `["é\u009b2J\u202e"]`+"\n"; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}

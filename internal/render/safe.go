@@ -1,6 +1,7 @@
 package render
 
 import (
+	"bytes"
 	"fmt"
 	"strings"
 	"unicode/utf8"
@@ -36,6 +37,22 @@ func SafeLines(s string) string {
 		lines[i] = Safe(l)
 	}
 	return strings.Join(lines, "\n")
+}
+
+// SafeJSON escapes what encoding/json leaves as it is and a terminal obeys. The value is the same.
+func SafeJSON(encoded []byte) []byte {
+	raw := func(r rune) bool { return r >= 0x7f && obeyed(r) }
+	var out []byte
+	for {
+		i := bytes.IndexFunc(encoded, raw)
+		if i < 0 && out == nil {
+			return encoded
+		} else if i < 0 {
+			return append(out, encoded...)
+		}
+		r, size := utf8.DecodeRune(encoded[i:])
+		out, encoded = fmt.Appendf(append(out, encoded[:i]...), `\u%04x`, r), encoded[i+size:]
+	}
 }
 
 func obeyed(r rune) bool {

@@ -9,9 +9,9 @@ import (
 func TestShellTouches(t *testing.T) {
 	for command, want := range map[string]string{
 		"sed -n '1,20p' a.go | head -n 5 && cat \"b c.go\" 2>/dev/null": "1 a.go; 1 b c.go",
-		"cd sub; sed -i 's/a/b/' x.py":                                 "6 sub/x.py",
-		"cat <<'EOF' > n.txt\nrm all\nEOF\ngit mv old.go new.go":       `4 n.txt "" "rm all\n"; 7 new.go "old.go" ""`,
-		"echo hi >> log.txt; rm -f $TMP/x *.o gone.go; go test >&2":    "6 log.txt; 5 gone.go",
+		"cd sub; sed -i 's/a/b/' x.py":                                  "6 sub/x.py",
+		"cat <<'EOF' > n.txt\nrm all\nEOF\ngit mv old.go new.go":        `4 n.txt "" "rm all\n"; 7 new.go "old.go" ""`,
+		"echo hi >> log.txt; rm -f $TMP/x *.o gone.go; go test >&2":     "6 log.txt; 5 gone.go",
 		"apply_patch <<'E'\n*** Begin Patch\n*** Update File: a\n*** Move to: b\n@@\n k\n-x\n+y\n*** Delete File: c\n*** End Patch\nE": `7 b "a" ""; 2 b "k\nx\n" "k\ny\n"; 5 c`,
 	} {
 		var got []string

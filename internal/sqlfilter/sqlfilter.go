@@ -16,8 +16,8 @@ import (
 )
 
 const (
-	// maxClause bounds a condition, and maxValue any string that it builds, in bytes.
-	maxClause = 64 << 10
+	// MaxClause bounds a condition, and maxValue any string that it builds, in bytes.
+	MaxClause = 64 << 10
 	maxValue  = 1 << 20
 	// batch is the number of rows in one INSERT.
 	batch = 64
@@ -61,8 +61,8 @@ func Select(ctx context.Context, clause string, limit time.Duration, tables ...T
 		}
 		return e
 	}
-	if len(clause) > maxClause {
-		return nil, bad(fmt.Sprintf("it is longer than %d bytes", maxClause))
+	if len(clause) > MaxClause {
+		return nil, bad(fmt.Sprintf("it is longer than %d bytes", MaxClause))
 	}
 	if clause = strings.TrimRight(clause, "; \n"); !isOneStatement(clause) {
 		return nil, bad("it must be one condition, without a semicolon")

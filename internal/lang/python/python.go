@@ -37,6 +37,7 @@ var scoping = facts.Scoping{ClassBodyNames: true, Hoist: true}
 var rules = lang.Rules{
 	Scoping:     scoping,
 	Family:      "python",
+	DuckTyped:   true,
 	Ecosystem:   "python",
 	Module:      moduleID,
 	Locate:      locate,

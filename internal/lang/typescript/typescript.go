@@ -56,6 +56,7 @@ const (
 var rules = lang.Rules{
 	Scoping:     facts.Scoping{Hoist: true},
 	Family:      "js",
+	DuckTyped:   true,
 	Ecosystem:   "npm",
 	Module:      func(file, _ string) string { return moduleID(file) },
 	Locate:      locate,
