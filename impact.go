@@ -126,13 +126,17 @@ func (b *impactBuilder) addChanges(c *impact.Changes) {
 		added[b.Name(n)] = "added"
 	}
 	var inTests []Ref
+	// One line may ask for a module, a class in it and a member of that.
+	listed := map[Site]bool{}
 	for _, gone := range c.Removed {
 		was := Site{gone.Name, gone.Path, int(max(gone.Line, 1))}
 		for _, user := range gone.Users {
-			if user.Broken && b.g.InTests(user.From) {
-				inTests = append(inTests, b.ref(b.g, user.Edge, was))
-			} else if user.Broken {
-				b.out.Broken = append(b.out.Broken, b.ref(b.g, user.Edge, was))
+			if at := (Site{Path: b.Path(user.Owner), Line: int(user.Line)}); user.Broken && !listed[at] {
+				if listed[at] = true; b.g.InTests(user.From) {
+					inTests = append(inTests, b.ref(b.g, user.Edge, was))
+				} else {
+					b.out.Broken = append(b.out.Broken, b.ref(b.g, user.Edge, was))
+				}
 			}
 			// A file whose top level now fails takes its importers with it, but not one whose import merely moved.
 			if _, known := b.lost[user.From]; !known && (user.Broken || user.From.Def > 0) {

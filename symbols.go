@@ -48,6 +48,9 @@ type SymbolsRequest struct {
 func (r *Repo) Symbols(ctx context.Context, req SymbolsRequest) (List[Symbol], error) {
 	name, kinds := strings.TrimSpace(req.Query), req.Kind
 	if kind, rest, ok := strings.Cut(name, ":"); ok && !strings.HasPrefix(rest, ":") && kindTest(kind) != nil {
+		if kinds != "" && kinds != kind {
+			return List[Symbol]{}, usagef("the kind is given twice, as %.40q and %.40q; give one", kind, kinds)
+		}
 		name, kinds = cmp.Or(rest, "*"), kind
 	}
 	if name == "" && kinds+req.Scope+req.Package == "" {

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/lode/lode/internal/calls"
 	"github.com/lode/lode/internal/corpus"
 	"github.com/lode/lode/internal/deps"
 	"github.com/lode/lode/internal/embed"
@@ -54,6 +55,9 @@ func (v *view) lookup(spec string) ([]corpus.Node, error) {
 		if nodes, err = v.lookupInPackages(spec); err != nil {
 			return nil, err
 		}
+	}
+	if len(nodes) == 0 {
+		nodes = calls.New(v.View).AsWritten(corpus.Tidy(spec))
 	}
 	if len(nodes) > 0 {
 		return nodes, nil

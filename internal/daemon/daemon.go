@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"io"
 	"maps"
+	"os"
 	"strings"
 
 	"github.com/lode/lode"
@@ -90,7 +91,16 @@ func call(ctx context.Context, repo *lode.Repo, req request) (_ ops.Answer, err 
 	if !ok {
 		return ops.Answer{}, ops.Usagef("unknown cmd %.60q; the commands are %s", req.Cmd, commands())
 	}
+	if dir, ok := req.Args["dir"].(string); ok && !op.Takes("dir") && !sameFolder(dir, repo.Root()) {
+		return ops.Answer{}, ops.Usagef("this daemon serves %s; start another with --root for a different folder", repo.Root())
+	}
 	return op.Call(ctx, repo, fromKosha(op, req.Args))
+}
+
+func sameFolder(a, b string) bool {
+	infoA, errA := os.Stat(a)
+	infoB, errB := os.Stat(b)
+	return errA == nil && errB == nil && os.SameFile(infoA, infoB)
 }
 
 func commands() string {
@@ -114,7 +124,7 @@ func fromKosha(op ops.Op, given map[string]any) map[string]any {
 		case "n":
 			delete(args, key)
 			args["node"] = value
-		case "boost", "chunk", "columns", "emb_q", "graph_metrics", "graph_mode", "meta_cols", "no_sys_pkg",
+		case "boost", "chunk", "columns", "dir", "emb_q", "graph_metrics", "graph_mode", "meta_cols", "no_sys_pkg",
 			"pkg_parallel", "pyproject", "rerank", "sys_wide", "wide":
 			delete(args, key)
 		}

@@ -125,7 +125,7 @@ func (f *follower) guessed(n calls.Node) []calls.Edge {
 		edges = slices.DeleteFunc(edges, func(e calls.Edge) bool { return strings.Contains(g.Line(e.Owner, e.Line), "."+d.Name) })
 	}
 	unused := len(f.bound(n)) == 0
-	implicit := strings.HasPrefix(d.Name, "__") || slices.ContainsFunc(g.Overridden([]calls.Node{n}), func(base calls.Node) bool {
+	implicit := strings.HasPrefix(d.Name, "__") || g.Lang(n.File) == "go" && standardMethod(d.Name) || slices.ContainsFunc(g.Overridden([]calls.Node{n}), func(base calls.Node) bool {
 		return base.File.Corpus != 0
 	})
 	if owner, ok := g.Owner(n); ok && (unused || implicit) {
@@ -134,6 +134,15 @@ func (f *follower) guessed(n calls.Node) []calls.Edge {
 		edges = append(edges, calls.Edge{From: calls.Node{File: n.File}, To: n})
 	}
 	return edges
+}
+
+// standardMethod reports whether Go's standard library, which may not be indexed, calls methods of that name through an interface.
+func standardMethod(name string) bool {
+	switch name {
+	case "ServeHTTP", "RoundTrip", "String", "Error", "Unwrap", "Format", "Read", "Write", "Close", "Len", "Less", "Swap", "Scan", "Value":
+		return true
+	}
+	return strings.HasPrefix(name, "Marshal") || strings.HasPrefix(name, "Unmarshal")
 }
 
 // builtIn reports whether lists, maps or strings have a method of that name, which most unbound calls of it then mean.

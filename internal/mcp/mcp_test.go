@@ -126,6 +126,20 @@ func TestCallsSeeEditsAndKeepToTheBudget(t *testing.T) {
 	expect(t, session, "sessions", `{"query":"x","index":"other"}`, true, `no argument "index"`)
 }
 
+func TestArgumentsChooseTheAction(t *testing.T) {
+	c := sample(t)
+	write(t, filepath.Join(c.Root, "cart.py"), "from shop import pay\ndef buy(): pay()\ndef main(): buy()\n")
+	session := connect(t, newServer(context.Background(), c), newClient(nil))
+	expect(t, session, "graph", `{"symbol":"pay","depth":2}`, false, "main")
+	expect(t, session, "graph", `{"symbol":"pay","depth":0}`, false, "callers: 1")
+	expect(t, session, "graph", `{"symbol":"main","target":"pay"}`, false, "-> shop.py:1 pay")
+	expect(t, session, "graph", `{"query":"pay"}`, false, "after shop.py:2")
+	expect(t, session, "graph", `{"limit":1}`, false, "shop.py:1 pay")
+	expect(t, session, "graph", `{"action":"node","symbol":"pay","depth":2}`, false, "not used by this action: depth")
+	expect(t, session, "skeleton", `{}`, false, "The top ")
+	expect(t, session, "skeleton", `{"path":".","limit":1}`, false, "1 of 2 files")
+}
+
 func TestPathsStayInside(t *testing.T) {
 	c := sample(t)
 	outside := filepath.Join(t.TempDir(), "other.py")

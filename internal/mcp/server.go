@@ -83,7 +83,7 @@ func (s *server) protocol() *sdk.Server {
 
 func (s *server) call(ctx context.Context, t tool, req *sdk.CallToolRequest) (text string, err error) {
 	defer ops.Recover(&err)
-	op, given, err := t.route(req.Params.Arguments)
+	op, given, unused, err := t.route(req.Params.Arguments)
 	if err != nil {
 		return "", err
 	}
@@ -117,6 +117,9 @@ func (s *server) call(ctx context.Context, t tool, req *sdk.CallToolRequest) (te
 	}
 	for _, n := range w.notices.Take() {
 		notices.Add(n)
+	}
+	if len(unused) > 0 {
+		notices.Add("not used by this action: " + strings.Join(unused, ", "))
 	}
 	answer.Notes = append(answer.Notes, notices.Take()...)
 	return answer.Render(render.Style{Budget: defaultBudget}), answer.Err

@@ -84,15 +84,15 @@ func tools() []tool {
 		[]action{{op: "refs", rename: node}},
 	}, {
 		"skeleton", "Outline a file, folder or package module: signatures, docs and line numbers. Beats grep or reading it, at a tenth of the tokens. Without a path, maps the repo's central code.",
-		[]prop{text("path", ""), text("focus", "Topic or path to centre the map on")},
+		[]prop{text("path", ""), text("focus", "Topic or path to centre the map on"), limit},
 		[]action{{op: "skeleton"}, {op: "map"}},
 	}, {
 		"show", "Read the source of definitions, in the repo or a package. Beats grep and a read: one call, exact lines.",
-		[]prop{needed(text("symbol", "One, or several with commas")), number("around", "Extra lines on each side")},
+		[]prop{needed(text("symbol", "One, or several with commas")), number("around", "Extra lines on each side"), limit},
 		[]action{{op: "show"}},
 	}, {
 		"graph", "Walk the call graph, which grep cannot. path: calls from symbol to target. neighbors: all within depth. node: callers, callees, rank. ranked: central code. where_to_add: where new code for query belongs.",
-		[]prop{text("symbol", ""), text("target", ""), text("query", ""), number("depth", "")},
+		[]prop{text("symbol", ""), text("target", ""), text("query", ""), number("depth", ""), limit},
 		[]action{
 			{"node", "ni", node}, {"path", "short-path", as{"symbol": "from", "target": "to"}},
 			{"neighbors", "neighbors", node}, {"ranked", "ranked", as{"symbol": "module"}},
@@ -100,11 +100,11 @@ func tools() []tool {
 		},
 	}, {
 		"impact", "What a change affects and which tests to run; by default, the uncommitted changes. Beats grep: follows callers transitively.",
-		[]prop{text("symbol", "One, or several with commas"), text("base", "Git ref to compare with"), number("depth", "")},
+		[]prop{text("symbol", "One, or several with commas"), text("base", "Git ref to compare with"), number("depth", ""), limit},
 		[]action{{op: "impact", rename: node}},
 	}, {
 		"packages", "Dependencies at their installed versions; beats grep in site-packages or node_modules. list: declared ones. api: public API. top: entry points. deps: layers. paths: calls from package from into package. diff: API changes between versions from and to.",
-		[]prop{text("package", "Package or module"), text("from", ""), text("to", ""), limit},
+		[]prop{text("package", "Package or module"), text("from", ""), text("to", ""), {name: "all", kind: "boolean"}, limit},
 		[]action{
 			{"list", "pkgs", nil}, {"api", "public-api", as{"package": "pkg"}},
 			{"top", "top-nodes", as{"package": "pkg", "limit": "k"}}, {"deps", "dep-stack", as{"package": "seeds"}},
@@ -167,7 +167,7 @@ func (t tool) arguments(raw json.RawMessage) (map[string]any, error) {
 		return nil, ops.Usagef("the arguments must be a JSON object")
 	}
 	// Models fill unused properties with blanks.
-	maps.DeleteFunc(args, func(_ string, v any) bool { return v == nil || v == "" })
+	maps.DeleteFunc(args, func(key string, v any) bool { return v == nil || v == "" || v == false || v == 0.0 && key == "depth" })
 	var names []string
 	for _, p := range t.allProps() {
 		if names = append(names, p.name); p.required && args[p.name] == nil {
@@ -182,36 +182,48 @@ func (t tool) arguments(raw json.RawMessage) (map[string]any, error) {
 	return args, nil
 }
 
+// choose returns the action that is named, or else the first that the arguments fit.
 func (t tool) choose(args map[string]any) (action, error) {
-	switch {
-	case t.name == "skeleton" && args["path"] == nil:
-		return t.actions[1], nil
-	case args["action"] != nil:
+	if args["action"] != nil {
 		if i := slices.IndexFunc(t.actions, func(a action) bool { return a.name == args["action"] }); i >= 0 {
 			return t.actions[i], nil
 		}
 		return action{}, ops.Usagef("action is one of %s", strings.Join(t.actionNames(), ", "))
-	case args["target"] != nil, args["package"] != nil && t.name == "packages":
-		return t.actions[1], nil
+	}
+	for _, act := range t.actions {
+		if op, _ := ops.Find(act.op); len(t.unused(act, op, args)) == 0 && t.checkNeeds(act, op, args) == nil {
+			return act, nil
+		}
 	}
 	return t.actions[0], nil
 }
 
-// route turns a call into an operation and its arguments.
-func (t tool) route(raw json.RawMessage) (ops.Op, map[string]any, error) {
+// unused names the arguments that an action has no use for.
+func (t tool) unused(act action, op ops.Op, args map[string]any) []string {
+	var names []string
+	for _, p := range t.props {
+		if args[p.name] != nil && !op.Takes(act.nameOf(p.name)) {
+			names = append(names, p.name)
+		}
+	}
+	return names
+}
+
+// route turns a call into an operation and its arguments, and names those left unused.
+func (t tool) route(raw json.RawMessage) (op ops.Op, given map[string]any, unused []string, err error) {
 	args, err := t.arguments(raw)
 	if err != nil {
-		return ops.Op{}, nil, err
+		return op, nil, nil, err
 	}
 	act, err := t.choose(args)
 	if err != nil {
-		return ops.Op{}, nil, err
+		return op, nil, nil, err
 	}
 	op, ok := ops.Find(act.op)
 	if !ok {
-		return op, nil, ops.Usagef("there is no operation %q", act.op)
+		return op, nil, nil, ops.Usagef("there is no operation %q", act.op)
 	}
-	given := map[string]any{}
+	given = map[string]any{}
 	// The default is only a cap: an operation that is given a budget fills it.
 	if n, err := strconv.ParseFloat(fmt.Sprint(args["budget"]), 64); err == nil && n >= 1 {
 		given["budget"] = int(min(n, maxBudget))
@@ -225,7 +237,7 @@ func (t tool) route(raw json.RawMessage) (ops.Op, map[string]any, error) {
 			given[name] = value
 		}
 	}
-	return op, given, t.checkNeeds(act, op, given)
+	return op, given, t.unused(act, op, args), t.checkNeeds(act, op, args)
 }
 
 func (a action) nameOf(prop string) string {
@@ -236,10 +248,10 @@ func (a action) nameOf(prop string) string {
 }
 
 // checkNeeds asks for a missing argument by the tool's name for it, not the operation's.
-func (t tool) checkNeeds(act action, op ops.Op, given map[string]any) error {
+func (t tool) checkNeeds(act action, op ops.Op, args map[string]any) error {
 	for _, param := range op.Params {
 		for _, p := range t.props {
-			if param.Positional && !param.Optional && act.nameOf(p.name) == param.Name && given[param.Name] == nil {
+			if param.Positional && !param.Optional && param.AnswersTo(act.nameOf(p.name)) && args[p.name] == nil {
 				return ops.Usagef("%s %s needs the argument %q", t.name, act.name, p.name)
 			}
 		}

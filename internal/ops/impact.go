@@ -52,12 +52,27 @@ func section[T any](p *render.Page, title string, items []T, limit int, write fu
 	}
 }
 
+// outermost leaves out the members of a class or function that was itself added, moved or removed.
+func outermost(changes []lode.Change) []lode.Change {
+	whole := map[lode.Change]bool{}
+	key := func(c lode.Change, node string) lode.Change {
+		return lode.Change{Site: lode.Site{Node: node, Path: c.Path}, Change: c.Change}
+	}
+	for _, c := range changes {
+		// Line 1 may be that of a module, whose definitions are worth naming.
+		whole[key(c, c.Node)] = c.Line > 1 && c.Change != "modified" && c.Change != "named"
+	}
+	return slices.DeleteFunc(slices.Clone(changes), func(c lode.Change) bool {
+		return whole[key(c, c.Node[:max(strings.LastIndexByte(c.Node, '.'), 0)])]
+	})
+}
+
 func impactText(p *render.Page, found lode.Impact, limit int) {
 	if len(found.Changed) == 0 {
 		p.Note("No definition has changed. Name one, or compare with an earlier commit by --base REF.")
 		return
 	}
-	section(p, "Changed", found.Changed, limit, func(changes []lode.Change) {
+	section(p, "Changed", outermost(found.Changed), limit, func(changes []lode.Change) {
 		for _, c := range changes {
 			tag := ""
 			if c.Change != "modified" && c.Change != "named" {

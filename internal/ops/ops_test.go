@@ -50,3 +50,16 @@ func TestPanicBecomesError(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestLocalName(t *testing.T) {
+	for _, c := range [][3]string{
+		{"src/from-json.convert", "src/from-json.ts", "convert"},
+		{"src/a.test.it joins a/b", "src/a.test.ts", "it joins a/b"},
+		{"shop.client.Client.get", "src/shop/client.py", "Client.get"},
+		{"example.com/kit/v2.Mux.Get", "mux.go", "Mux.Get"},
+	} {
+		if got := localName(c[0], c[1]); got != c[2] {
+			t.Errorf("%s in %s is %q, want %q", c[0], c[1], got, c[2])
+		}
+	}
+}

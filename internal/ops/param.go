@@ -84,7 +84,7 @@ func Common() []Param {
 func (op Op) AllParams() []Param {
 	all := slices.Clone(op.Params)
 	for _, c := range Common() {
-		if !slices.ContainsFunc(op.Params, func(p Param) bool { return p.answersTo(c.Name) }) {
+		if !slices.ContainsFunc(op.Params, func(p Param) bool { return p.AnswersTo(c.Name) }) {
 			all = append(all, c)
 		}
 	}
@@ -93,10 +93,11 @@ func (op Op) AllParams() []Param {
 
 // Takes reports whether the operation has a parameter by that name.
 func (op Op) Takes(name string) bool {
-	return slices.ContainsFunc(op.AllParams(), func(p Param) bool { return p.answersTo(name) })
+	return slices.ContainsFunc(op.AllParams(), func(p Param) bool { return p.AnswersTo(name) })
 }
 
-func (p Param) answersTo(name string) bool {
+// AnswersTo reports whether name is the parameter's, or an alias.
+func (p Param) AnswersTo(name string) bool {
 	name = strings.ReplaceAll(name, "_", "-")
 	return p.Name == name || slices.ContainsFunc(p.Aliases, func(a string) bool { return strings.ReplaceAll(a, "_", "-") == name })
 }
@@ -142,10 +143,10 @@ func (op Op) bind(given map[string]any) (Args, error) {
 		if given[key] == nil {
 			continue
 		}
-		i := slices.IndexFunc(params, func(p Param) bool { return p.answersTo(key) })
+		i := slices.IndexFunc(params, func(p Param) bool { return p.AnswersTo(key) })
 		negated := i < 0
 		if negated {
-			i = slices.IndexFunc(params, func(p Param) bool { return p.Type == Bool && p.answersTo("no-"+key) })
+			i = slices.IndexFunc(params, func(p Param) bool { return p.Type == Bool && p.AnswersTo("no-"+key) })
 		}
 		if i < 0 {
 			return a, Usagef("%s has no argument %q; it takes %s", op.Name, key, names(params))

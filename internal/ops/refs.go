@@ -24,7 +24,7 @@ func runRefs(ctx context.Context, r *lode.Repo, a Args) (Answer, error) {
 	}
 	answer := Answer{Value: append(all, found.Guesses.Items...), Text: func(p *render.Page) { refsText(p, found, direction) }}
 	if len(all) < total {
-		answer.Notes = append(answer.Notes, fmt.Sprintf("%d of %s; --limit 0 lists all.", len(all), render.Count(total, "site")))
+		answer.Notes = append(answer.Notes, fmt.Sprintf("%d of %s; --limit 0 lists all.", len(all), render.Count(total, siteNoun(direction))))
 	}
 	answer.Notes = append(answer.Notes, mayBeLive(found)...)
 	switch guesses := found.Guesses; {
@@ -37,6 +37,10 @@ func runRefs(ctx context.Context, r *lode.Repo, a Args) (Answer, error) {
 		answer.Notes = append(answer.Notes, "No unresolved call has that name. "+beyondTheGraph)
 	}
 	return answer, err
+}
+
+func siteNoun(direction string) string {
+	return map[string]string{"callers": "use", "callees": "site", "importers": "import"}[direction]
 }
 
 // mayBeLive gives the reasons not to take "no callers" for "unused".
@@ -60,7 +64,7 @@ func mayBeLive(found lode.Refs) (notes []string) {
 }
 
 func refsText(p *render.Page, found lode.Refs, direction string) {
-	noun := map[string]string{"callers": "use", "callees": "site", "importers": "import"}[direction]
+	noun := siteNoun(direction)
 	// Definitions with nothing to show come last, so that a budget cuts them first.
 	definitions := slices.Clone(found.Definitions)
 	slices.SortStableFunc(definitions, func(a, b lode.DefinitionRefs) int { return min(len(b.Refs.Items), 1) - min(len(a.Refs.Items), 1) })

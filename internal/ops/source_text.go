@@ -52,6 +52,9 @@ func resultHeading(p *render.Page, r lode.Result) {
 
 // localName drops the part of a node's name that only repeats the path beside it.
 func localName(node, path string) string {
+	if dot := strings.LastIndexByte(path, '.'); dot > 0 && strings.HasPrefix(node, path[:dot+1]) {
+		return node[dot+1:]
+	}
 	node = node[strings.LastIndexByte(node, '/')+1:]
 	// A Go package at the top of its module has no folder to repeat.
 	if _, rest, ok := strings.Cut(node, "."); ok && strings.HasSuffix(path, ".go") {
