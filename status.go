@@ -71,8 +71,8 @@ func (r *Repo) Status(ctx context.Context) (Status, error) {
 		return err
 	}
 	s, problem := r.loadFrom(dir, nil)
-	defer s.Close()
 	if problem == nil {
+		defer s.Close()
 		if problem = blob.Guard(func() error { return report(s) }); !errors.Is(problem, blob.ErrDamaged) {
 			return status, problem
 		}
