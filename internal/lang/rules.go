@@ -40,7 +40,8 @@ type Rules struct {
 	// there is no ExportList, as in __init__.py. Default: it is, unless Private or Internal.
 	Facade func(path string) bool
 	// Prefer ranks the files that define one name, for a use in the file from.
-	// The highest wins; below 0 is out of reach.
+	// The highest wins; below 0 is out of reach. Where Linked, 0 is a last resort,
+	// in which a body loses even to a prototype of higher rank, and the other way round.
 	Prefer func(from, candidate Source) int
 
 	// Prelude is source text, in the language itself, that sketches the built-in

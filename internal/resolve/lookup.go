@@ -225,8 +225,8 @@ func choose(from *unit, hits []hit) []hit {
 	if len(hits) < 2 {
 		return hits
 	}
-	compete := func(a, b *hit) bool {
-		if a.unit == b.unit || a.isDeclaration() != b.isDeclaration() {
+	compete := func(a, b *hit, lastResort bool) bool {
+		if a.unit == b.unit || a.isDeclaration() != b.isDeclaration() && !lastResort {
 			return false
 		}
 		return !rules.Overloads || !a.isFunc() && !b.isFunc() || a.isFunc() && b.isFunc() && a.unit.paramSpelling(a.x) == b.unit.paramSpelling(b.x)
@@ -236,7 +236,7 @@ next:
 	for i, h := range hits {
 		for j := range hits {
 			switch {
-			case !compete(&h, &hits[j]):
+			case !compete(&h, &hits[j], rules.Linked && ranks[i]>>12 == 0 && ranks[j]>>12 > 0):
 			case ranks[j] > ranks[i], ranks[j] == ranks[i] && j < i:
 				continue next
 			case ranks[j] == ranks[i]:

@@ -1,9 +1,10 @@
 """Print what each call in a folder of C means, according to libclang.
 
-Every .c file is compiled with the flags in $CFLAGS, in that folder. Calls of
-functions and of function-like macros count, where the name is written in the file.
+Every .c file that compiles with the flags in $CFLAGS, in that folder, is read.
+Calls of functions and of function-like macros count, where the name is written in the file.
 """
 
+import functools
 import os
 import re
 import shlex
@@ -11,7 +12,7 @@ import sys
 from collections import defaultdict
 from pathlib import Path
 
-from clang.cindex import CursorKind, Index, LinkageKind, TranslationUnit
+from clang.cindex import Cursor, CursorKind, Diagnostic, Index, LinkageKind, TranslationUnit
 
 Place = tuple[str, int]
 
@@ -20,21 +21,22 @@ sources = {str(p): p.read_bytes() for p in Path().rglob("*.[ch]")}
 bodies: dict[str, set[Place]] = defaultdict(set)
 calls: dict[tuple[str, int, str], set[Place | None]] = defaultdict(set)
 seen: set[tuple[str, int]] = set()
+relative = functools.cache(os.path.relpath)
 
 
-def place(cursor) -> Place:
+def place(cursor: Cursor) -> Place:
     at = cursor.location
-    path = os.path.relpath(at.file.name) if at.file else "-"
+    path = relative(at.file.name) if at.file else "-"
     return (path, at.line) if path in sources else ("-", 0)
 
 
-def written(cursor, pattern: str) -> bool:
+def written(cursor: Cursor, pattern: str) -> bool:
     """Report whether the cursor's name, then pattern, stands at its place, and not in a macro."""
     text = sources.get(place(cursor)[0], b"")
     return bool(re.compile((re.escape(cursor.spelling) + pattern).encode()).match(text, cursor.location.offset))
 
 
-def visit(function) -> None:
+def visit(function: Cursor) -> None:
     for call in function.walk_preorder():
         if call.kind != CursorKind.CALL_EXPR or not call.spelling:
             continue
@@ -51,7 +53,7 @@ def visit(function) -> None:
 
 def arms(name: str, at: Place) -> set[Place]:
     """Add the definitions of name in other arms of an #if in the same file, which are the same symbol."""
-    pattern = rf"^(?:[ \t]*#[ \t]*define[ \t]+|\w[\w \t*]*[ *]|){re.escape(name)}[ \t]*\(".encode()
+    pattern = rf"^(?:[ \t]*#[ \t]*define[ \t]+{re.escape(name)}\b|(?:\w[\w \t*]*[ *])?{re.escape(name)} ?\([^;{{]*\{{)".encode()
     text = sources.get(at[0], b"")
     return {at} | {(at[0], text.count(b"\n", 0, m.start()) + 1) for m in re.finditer(pattern, text, re.MULTILINE)}
 
@@ -59,9 +61,11 @@ def arms(name: str, at: Place) -> set[Place]:
 for path in sorted(p for p in sources if p.endswith(".c")):
     flags = shlex.split(os.environ.get("CFLAGS", ""))
     unit = Index.create().parse(path, flags, options=TranslationUnit.PARSE_DETAILED_PROCESSING_RECORD)
+    if any(d.severity >= Diagnostic.Error for d in unit.diagnostics):
+        continue  # written for another platform
     for top in unit.cursor.get_children():
         if top.kind == CursorKind.MACRO_INSTANTIATION:
-            if top.referenced is not None and written(top, r"\s*\(") and written(top.referenced, r"\("):
+            if written(top, r"\s*\(") and top.referenced is not None and written(top.referenced, r"\("):
                 calls[(*place(top), top.spelling)].add(place(top.referenced))
         elif top.kind == CursorKind.FUNCTION_DECL and top.is_definition() and place(top) not in seen:
             seen.add(place(top))

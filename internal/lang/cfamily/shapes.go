@@ -487,6 +487,8 @@ func (e *extractor) recordAt(keyword int) record {
 		case k == openBrace:
 			r.body = i
 			return r
+		case k == semicolon && e.cpp && r.name != mention.name && (e.kind(keyword) == kwClass || e.namesType(r.name.first)):
+			return record{name: r.name, end: i} // class EXPORT Name;
 		default:
 			return mention
 		}
