@@ -80,6 +80,8 @@ type Rules struct {
 	Conversions bool
 	// Companions: a class offers the members of its facts.CompanionMember (Kotlin, Scala).
 	Companions bool
+	// ScopedExtensions: an extension counts only where its namespace or its name is imported (Kotlin, C#).
+	ScopedExtensions bool
 	// BareCalls: naming a method calls it (Scala).
 	BareCalls bool
 	// Structural: a type implements every interface whose methods it has (Go).

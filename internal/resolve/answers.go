@@ -146,14 +146,11 @@ func (s *summer) expr(x facts.Expr) uint64 {
 	switch n.Op {
 	case facts.OpName:
 		for scope := n.N; scope >= 0; scope = s.Scopes[scope].Parent {
-			h = mix(h, s.place(scope))
-			for i := s.find(s.privateSpace(scope).key(s.hashes[n.Name])); i >= 0; i = s.after(i) {
-				if e := &s.Entries[i]; s.inlined(e) {
-					h = mix(h, s.expr(e.Value)^uint64(e.Flags))
-				} else {
-					h = mix(h, 1)
-				}
-			}
+			h = s.imports(h, scope, n.Name)
+		}
+	case facts.OpMember:
+		for _, scope := range s.importers {
+			h = s.imports(h, scope, n.Name)
 		}
 	case facts.OpScope, facts.OpThis, facts.OpSuper:
 		h = mix(h, s.place(n.N))
@@ -164,6 +161,19 @@ func (s *summer) expr(x facts.Expr) uint64 {
 	}
 	s.sums[x] = h | 2
 	return h | 2
+}
+
+// imports adds to h which scope is meant, and what it privately binds to a name.
+func (s *summer) imports(h uint64, scope, name int32) uint64 {
+	h = mix(h, s.place(scope))
+	for i := s.find(s.privateSpace(scope).key(s.hashes[name])); i >= 0; i = s.after(i) {
+		if e := &s.Entries[i]; s.inlined(e) {
+			h = mix(h, s.expr(e.Value)^uint64(e.Flags))
+		} else {
+			h = mix(h, 1)
+		}
+	}
+	return h
 }
 
 func (s *summer) list(span facts.Span) uint64 {

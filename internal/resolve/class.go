@@ -331,12 +331,9 @@ func (r *run) extensions(hits []hit, receiver, owner *value, typeName string, na
 	for _, corpus := range r.extenders(home, s) {
 		found := keep(r.gather(home, corpus, s.key(name.hash), maxProviders), func(h *hit) bool {
 			h.receiver, h.owner = receiver, owner
-			if h.flags&facts.Private != 0 && h.unit != r.root && h.unit.rules.Companions {
-				return false
-			}
 			return r.extends(r.value(h.unit, h.unit.Scopes[h.scope].Target, asType), owner)
 		})
-		if len(found) > 1 {
+		if found = r.inScope(found, name); len(found) > 1 {
 			found = prefer(found, func(h *hit) bool { return h.unit.Scopes[h.scope].Bases.Len == 0 })
 		}
 		hits = append(hits, r.follow(choose(r.root, fitting(found, md)), md)...)
@@ -360,6 +357,9 @@ func (r *run) extends(target, v *value) bool {
 		return false
 	}
 	for i, arg := range target.args {
+		if i < len(v.args) && r.root.rules.ScopedExtensions && !v.args[i].is(kindVar) && r.fit(v.args[i], arg, 1) == fitNone {
+			return false
+		}
 		if i < len(v.args) && arg.is(kindInstance) && v.args[i].is(kindInstance) && r.as(v.args[i], arg.class) == nil {
 			return false
 		}

@@ -31,11 +31,19 @@ func (r *run) meaning(u *unit, x facts.Expr, md mode) meaning {
 			if u.Scopes[s].Kind == facts.ClassScope {
 				r.lineage(r.class(u, s))
 			}
+			// So do stars that are written with names of their own scope: Scala's "import Foo.Bar._".
+			for _, star := range u.List(u.Scopes[s].Stars) {
+				if op := u.Nodes[star].Op; u.rules.Companions && op != facts.OpName && op != facts.OpImport {
+					r.value(u, star, asValue)
+				}
+			}
 		}
 	}
 	r.meanings[key] = meaning{pending: true}
+	outer := r.asker
+	r.asker = u
 	m := r.findMeaning(u, n, md)
-	r.meanings[key] = m
+	r.meanings[key], r.asker = m, outer
 	return m
 }
 
@@ -330,6 +338,9 @@ func (r *run) applyTypes(u *unit, n *facts.Node, md mode) *value {
 		case v.kind == kindFunc && md != asType:
 			out := *v
 			_, vars := v.unit.params(v.x)
+			if len(vars) < int(n.Args.Len) && v.unit.rules.ScopedExtensions {
+				return nil // another overload is meant
+			}
 			out.env = r.bindTypes(v.env.extended(), v.unit, vars, r.list(u, n.Args, asType))
 			return &out
 		case v.kind == kindMeta && v.args[0].is(kindInstance):

@@ -67,8 +67,12 @@ func (r *run) exportNamespaces() {
 	u := r.root
 	for i := range u.Entries {
 		e := &u.Entries[i]
-		if u.Scopes[e.Scope].Kind <= facts.NamespaceScope && !u.private(e) && e.Def != 0 && u.Defs[e.Def].Is(facts.Exported) {
-			r.export(u.Names[e.Name], []hit{u.hit(int32(i))})
+		scope := &u.Scopes[e.Scope]
+		if scope.Kind == facts.ExtensionScope && u.rules.ScopedExtensions {
+			scope = &u.Scopes[scope.Parent]
+		}
+		if scope.Kind <= facts.NamespaceScope && !u.private(e) && e.Def != 0 && u.Defs[e.Def].Is(facts.Exported) {
+			r.export(u.Defs[e.Def].Name, []hit{u.hit(int32(i))})
 		}
 	}
 }

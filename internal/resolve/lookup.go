@@ -229,7 +229,8 @@ func choose(from *unit, hits []hit) []hit {
 		if a.unit == b.unit || a.isDeclaration() != b.isDeclaration() && !lastResort {
 			return false
 		}
-		return !rules.Overloads || !a.isFunc() && !b.isFunc() || a.isFunc() && b.isFunc() && a.unit.paramSpelling(a.x) == b.unit.paramSpelling(b.x)
+		return !rules.Overloads || !a.isFunc() && !b.isFunc() || a.isFunc() && b.isFunc() && a.unit.paramSpelling(a.x) == b.unit.paramSpelling(b.x) &&
+			(!rules.ScopedExtensions || a.typeParams() == b.typeParams())
 	}
 	out := make([]hit, 0, len(hits))
 next:

@@ -44,8 +44,13 @@ func (r *run) bestOverload(hits []hit, u *unit, args []facts.Expr) (best int, su
 	}
 	sure = scores[best] > wrongArity
 	for i := range hits {
-		if i != best && scores[i] == scores[best] && !r.sameSignature(&hits[best], &hits[i]) {
+		if i != best && scores[i] == scores[best] {
 			switch {
+			case r.sameSignature(&hits[best], &hits[i]):
+				// C#'s Query(sql) and Query<T>(sql).
+				if hits[i].owner == hits[best].owner && hits[i].unit.rules.ScopedExtensions && hits[i].typeParams() < hits[best].typeParams() {
+					best = i
+				}
 			case r.narrower(&hits[i], &hits[best], u, args):
 				best = i
 			case !r.narrower(&hits[best], &hits[i], u, args):
@@ -54,6 +59,22 @@ func (r *run) bestOverload(hits []hit, u *unit, args []facts.Expr) (best int, su
 		}
 	}
 	return best, sure
+}
+
+// takingTypes narrows overloads to those that take the n type arguments which a call gives, if any.
+func takingTypes(hits []hit, n int) []hit {
+	if n == 0 || len(hits) < 2 {
+		return hits
+	}
+	return prefer(slices.Clone(hits), func(h *hit) bool { return h.typeParams() >= n })
+}
+
+func (h *hit) typeParams() int {
+	if !h.isOverload() {
+		return 0
+	}
+	_, vars := h.unit.params(h.x)
+	return len(vars)
 }
 
 // bestFunc is v if it is a function, or the best of the overloads in it.
@@ -133,7 +154,7 @@ func typeName(v *value) string {
 }
 
 func (r *run) fit(arg, param *value, depth int) int {
-	if arg == nil || arg.untyped && arg.unit.rules.Overloads || depth > 3 {
+	if !typed(arg) || depth > 3 {
 		return fitUnknown
 	}
 	switch {
@@ -152,7 +173,7 @@ func (r *run) fit(arg, param *value, depth int) int {
 		}
 		return best
 	case param.kind == kindVar:
-		if arg.kind == kindVar && arg.name == param.name {
+		if arg.kind == kindVar && arg.name == param.name && arg.unit.spelling(arg.x, 0) == param.unit.spelling(param.x, 0) {
 			return fitExact
 		}
 		if bound := r.value(param.unit, param.x, asType); bound != nil {
@@ -194,7 +215,7 @@ func (r *run) fitFunc(arg, param *value) int {
 	has, _ := arg.unit.params(arg.x)
 	wants, _ := want.unit.params(want.x)
 	switch {
-	case len(has) == len(wants):
+	case len(has) == len(wants), len(has) == 1 && arg.unit.rules.Overloads && facts.ParamFlags(arg.unit.Nodes[has[0]].N)&facts.Variadic != 0:
 		return fitSubtype
 	case !arg.unit.rules.Overloads && len(has) < len(wants), len(has) == 0:
 		return fitSubtype - 1
@@ -232,7 +253,7 @@ func (r *run) fitArgs(score int, arg, param *value, depth int) int {
 	}
 	for i := range min(len(arg.args), len(param.args)) {
 		switch fit := r.fit(arg.args[i], param.args[i], depth+1); {
-		case fit == fitNone:
+		case fit == fitNone, fit < fitExact && typeName(param) == "Array" && (isPrimitive(arg.args[i]) || isPrimitive(param.args[i])) && fit != fitUnknown:
 			return fitNone / 2
 		case fit != fitUnknown && fit < fitExact:
 			score -= 1 + (fitExact-fit)/20
@@ -240,6 +261,14 @@ func (r *run) fitArgs(score int, arg, param *value, depth int) int {
 	}
 	return score
 }
+
+// isPrimitive reports whether v is of a type that is written as a keyword. An array of one converts to no other array.
+func isPrimitive(v *value) bool {
+	return v.is(kindOutside) && v.name != "" && 'a' <= v.name[0] && v.name[0] <= 'z' && v.unit.rules.Converts != nil
+}
+
+// typed reports whether the type of v is known.
+func typed(v *value) bool { return v != nil && !(v.untyped && v.unit.rules.Overloads) }
 
 func (r *run) converted(from string, param *value) int {
 	converts, to := r.root.rules.Converts, typeName(param)
@@ -264,7 +293,7 @@ func (r *run) narrower(a, b *hit, u *unit, args []facts.Expr) bool {
 			continue
 		}
 		va, vb := r.value(a.unit, xa, asType), r.value(b.unit, xb, asType)
-		if r.value(u, args[i], asValue) == nil || va == nil || r.fit(va, vb, 0) <= fitPossible || r.fit(vb, va, 0) > fitPossible {
+		if !typed(r.value(u, args[i], asValue)) || va == nil || r.fit(va, vb, 0) <= fitPossible || r.fit(vb, va, 0) > fitPossible {
 			return false
 		}
 		strictly = true

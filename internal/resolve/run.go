@@ -17,7 +17,9 @@ const (
 // A run resolves one file.
 type run struct {
 	*Resolver
-	root  *unit
+	root *unit
+	// asker is the file whose name or member is being looked up.
+	asker *unit
 	edges []Edge
 	asked []facts.Key
 	fault error
@@ -73,7 +75,7 @@ func newRun(r *Resolver) *run {
 }
 
 func (r *run) start(u *unit) {
-	r.root = u
+	r.root, r.asker = u, nil
 	r.loaded[u.file] = u
 }
 

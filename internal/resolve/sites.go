@@ -131,7 +131,9 @@ func (r *run) resolveCall(s *facts.Site) {
 	if withArgs {
 		args, callee = u.List(u.Nodes[callee].Args), u.Nodes[callee].X
 	}
+	types := 0
 	for u.Nodes[callee].Op == facts.OpApply {
+		types = int(u.Nodes[callee].Args.Len)
 		callee = u.Nodes[callee].X
 	}
 	n := &u.Nodes[callee]
@@ -148,7 +150,7 @@ func (r *run) resolveCall(s *facts.Site) {
 	sure := true
 	switch {
 	case withArgs && some(hits, (*hit).isFunc):
-		hits, sure = r.chooseByArguments(hits, args)
+		hits, sure = r.chooseByArguments(takingTypes(hits, types), args)
 	case len(hits) > 1 || len(hits) == 1 && hits[0].rival:
 		hits = definitions(slices.Clone(hits))
 		sure = len(hits) < 2 || hits[0].receiver != hits[1].receiver || hits[0].scope == hits[1].scope ||
@@ -175,6 +177,10 @@ func (r *run) mayBeOurs(h *hit, callee *facts.Node) bool {
 	if h.unit != nil {
 		return h.rival || !h.unit.prelude && h.def == 0
 	}
+	// A name that is imported from outside is not ours, unless it may be an extension.
+	if rules := r.root.rules; h.value.imported && rules.Overloads && (!rules.Companions || h.value.name < "a") {
+		return false
+	}
 	if callee.Op == facts.OpName || !h.value.imported {
 		return true
 	}
@@ -200,6 +206,9 @@ func (r *run) chooseByArguments(hits []hit, args []facts.Expr) (out []hit, sure 
 				out = append(out, definitions(group)...)
 				continue
 			}
+		}
+		if hidden := func(h *hit) bool { return h.flags&facts.Private != 0 && h.unit != r.root }; some(group, hidden) {
+			group = prefer(slices.Clone(group), func(h *hit) bool { return !hidden(h) })
 		}
 		best, sure := r.bestOverload(group, r.root, args)
 		if !sure && (len(group) > 1 || group[0].receiver != nil) {

@@ -24,7 +24,9 @@ type unit struct {
 	// own holds what no other file can add to.
 	own    space
 	hashes []uint64
-	scopes []scopeInfo
+	// importers are the file's scope and its namespaces, where imports decide which extensions are seen.
+	importers []int32
+	scopes    []scopeInfo
 	// table is an open-addressed index of entries by key; chain links those of one key. Both hold 1 + the index.
 	table, chain []int32
 	keys         []facts.Key
@@ -56,6 +58,11 @@ func newUnit(l *lang.Language, path string, f *facts.File, prelude bool) *unit {
 		u.hashes[i] = xxh3.HashString(name)
 	}
 	u.placeScopes()
+	for i := 0; u.rules.ScopedExtensions && i < len(f.Scopes) && len(u.importers) < maxImporters; i++ {
+		if f.Scopes[i].Kind <= facts.NamespaceScope {
+			u.importers = append(u.importers, int32(i))
+		}
+	}
 	u.table = make([]int32, 1<<bits.Len(uint(2*len(f.Entries))))
 	u.chain = make([]int32, len(f.Entries))
 	u.keys = make([]facts.Key, len(f.Entries))

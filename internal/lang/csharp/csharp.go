@@ -19,7 +19,7 @@ import (
 var Languages = []*lang.Language{{
 	Name: "csharp", Aliases: []string{"cs", "c#"}, Extensions: []string{".cs", ".csx"}, Version: 1, Extract: extract,
 	Rules: &lang.Rules{
-		Scoping: scoping, Family: "csharp", BareNames: true,
+		Scoping: scoping, Family: "csharp", BareNames: true, ScopedExtensions: true,
 		Prelude: prelude, PreludePath: "prelude.cs", Converts: nominal.Converts,
 	},
 }}

@@ -221,7 +221,11 @@ func (e extractor) method(n node, o owner) {
 	}
 	e.value(n.Field("value"))
 	e.value(body)
-	e.Bind(facts.Binding{Name: d.Name, Def: def, Value: e.Close()})
+	v := facts.Binding{Name: d.Name, Def: def, Value: e.Close()}
+	if n.Find("modifiers").Has("private") {
+		v.Flags = facts.Private
+	}
+	e.Bind(v)
 }
 
 // resultName is a local that has the type which a return statement wants.

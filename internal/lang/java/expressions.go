@@ -276,8 +276,10 @@ func (e extractor) methodReference(n node) expr {
 	default:
 		of = e.value(first)
 	}
-	if n.Has("new") {
-		return e.FuncType(e.TypeOf(e.Call(of)))
+	if n.Has("new") && n.First().Kind() == "array_type" {
+		return e.FuncType(e.TypeOf(of), e.Builtin("int"))
+	} else if n.Has("new") {
+		return e.AnyArity(e.Call(of))
 	}
 	return e.MethodValue(n.Last().Line(), e.Member(of, n.Last().View()))
 }

@@ -312,7 +312,11 @@ func (e *extractor) call(n node) expr {
 		return x
 	}
 	callee = e.applied(callee, n)
-	call := e.CallAt(name.Line(), callee, e.arguments(callee, n, ident(name))...)
+	typing := callee
+	if name == n.First() && n.Field("lambda").OK() && e.IsLocal(ident(name)) {
+		typing = e.All(callee, e.Instance(e.TypeOf(e.Name(ident(name))))) // it may be an object with an invoke operator
+	}
+	call := e.CallAt(name.Line(), callee, e.arguments(typing, n, ident(name))...)
 	switch name.View() {
 	case "toString":
 		return e.Of("String")

@@ -19,7 +19,7 @@ import (
 var Languages = []*lang.Language{{
 	Name: "kotlin", Aliases: []string{"kt"}, Extensions: []string{".kt", ".kts"}, Version: 1, Extract: extract,
 	Rules: &lang.Rules{
-		Scoping: scoping, Family: "jvm", Ecosystem: "maven", BareNames: true, Companions: true,
+		Scoping: scoping, Family: "jvm", Ecosystem: "maven", BareNames: true, Companions: true, ScopedExtensions: true,
 		Prelude: prelude, PreludePath: "prelude.kt", Converts: nominal.Converts, Call: "invoke", Iterate: []string{"iterator", "next"},
 	},
 }}

@@ -157,7 +157,15 @@ func (b Builder) LambdaParam(name string, typ, want facts.Expr, i int) {
 func (b Builder) MethodValue(line int32, callee facts.Expr) facts.Expr {
 	call := b.Call(callee)
 	b.Site(facts.Reference, line, call)
-	return b.FuncType(b.TypeOf(call))
+	return b.AnyArity(call)
+}
+
+// AnyArity is a function that gives result, and whose parameters are not known.
+func (b Builder) AnyArity(result facts.Expr) facts.Expr {
+	b.OpenFunc(0)
+	b.Param("", facts.Unknown, facts.Variadic)
+	b.Return(result)
+	return b.Close()
 }
 
 // Capitalised reports whether a name is written as those of types are.
