@@ -66,9 +66,27 @@ func script(program string, args ...string) func(string, []source) ([]def, error
 	}
 }
 
+// scalaLines teaches ctags, which does not know Scala, the lines that start a definition.
+const scalaLines = `/^[ \t]*([a-z]+(\[[a-zA-Z]+\])? +)*(def|class|trait|object|enum|type) +([A-Za-z0-9_$]+(_=)?|[-+*:!?<>=|&%~^\/]+)/\4/m,method/`
+
+// withoutLambdaParameters drops the methods that ctags makes of Kotlin's "{ name ->".
+func withoutLambdaParameters(defs []def, files []source) []def {
+	lines := map[string][]string{}
+	for _, f := range files {
+		lines[f.path] = strings.Split(string(f.text), "\n")
+	}
+	return slices.DeleteFunc(defs, func(d def) bool {
+		return d.Kind == "method" && d.Line <= len(lines[d.Path]) && !strings.Contains(lines[d.Path][d.Line-1], "fun ")
+	})
+}
+
 func ctagsDefs(dir string, files []source) ([]def, error) {
-	defs, err := script("ctags", "--options=NONE", "--output-format=json", "--fields=NFnK", "--sort=no", "--guess-language-eagerly",
+	defs, err := script("ctags", "--options=NONE", "--langdef=ScalaLines", "--map-ScalaLines=.scala", "--regex-ScalaLines="+scalaLines,
+		"--output-format=json", "--fields=NFnK", "--sort=no", "--guess-language-eagerly",
 		"--extras=-{anonymous}-{pseudo}-{subparser}-{guest}", "-L", "-", "-f", "-")(dir, files)
+	if files[0].lang.Name == "kotlin" {
+		defs = withoutLambdaParameters(defs, files)
+	}
 	shell := files[0].lang.Name == "bash"
 	return slices.DeleteFunc(defs, func(d def) bool {
 		switch d.Kind {
