@@ -6,8 +6,10 @@ import (
 	"errors"
 	"math"
 	"slices"
+	"sync"
 
 	"github.com/lode/lode/internal/corpus"
+	"github.com/lode/lode/internal/index"
 	"github.com/lode/lode/internal/rank"
 )
 
@@ -54,16 +56,21 @@ func (r *Repo) Context(ctx context.Context, req ContextRequest) (List[Result], e
 			return List[Result]{}, err
 		}
 		list := List[Result]{Items: make([]Result, len(ranking.Hits)), Total: ranking.Total}
-		sources, sizes := map[corpus.File][]byte{}, snippetSizes(req.Budget, len(ranking.Hits))
-		for i, hit := range ranking.Hits {
-			src, read := sources[hit.Node.File]
-			if !read {
-				if src, err = v.Source(hit.Node.File); err != nil {
-					noticef(ctx, "cannot show %s: %v", v.ShownPath(hit.Node.File), err)
-				}
-				sources[hit.Node.File] = src
+		sources, sizes := map[corpus.File]func() ([]byte, error){}, snippetSizes(req.Budget, len(ranking.Hits))
+		for _, hit := range ranking.Hits {
+			sources[hit.Node.File] = sync.OnceValues(func() ([]byte, error) { return v.Source(hit.Node.File) })
+		}
+		// Most of this time goes to first touches of the packages that hold the hits and their callers.
+		if err := index.Each(ctx, len(ranking.Hits), func(i int) {
+			src, _ := sources[ranking.Hits[i].Node.File]()
+			list.Items[i] = v.found(&ranking, ranking.Hits[i], src, sizes(i), req)
+		}); err != nil {
+			return List[Result]{}, err
+		}
+		for _, hit := range ranking.Hits {
+			if _, err := sources[hit.Node.File](); err != nil {
+				noticef(ctx, "cannot show %s: %v", v.ShownPath(hit.Node.File), err)
 			}
-			list.Items[i] = v.found(&ranking, hit, src, sizes(i), req)
 		}
 		return list, nil
 	})

@@ -75,3 +75,9 @@ func guarded(fn func()) (err error) {
 	}()
 	return blob.Guard(func() error { fn(); return nil })
 }
+
+// Each runs items 0 to n-1 on all cores, under blob.Guard.
+func Each(ctx context.Context, n int, work func(i int)) error {
+	worker := func(i int) struct{} { work(i); return struct{}{} }
+	return ordered(ctx, n, func() func(int) struct{} { return worker }, func(int, struct{}) {})
+}

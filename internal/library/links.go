@@ -143,7 +143,7 @@ func (s *Set) link(ctx context.Context, force bool, progress func(task string, d
 	if s.Len() == 0 {
 		return nil
 	}
-	return s.writeSpanning(force)
+	return s.writeSpanning(ctx, force)
 }
 
 // name computes the state's two keys.
@@ -171,7 +171,7 @@ func (s *Set) name() {
 	}
 }
 
-func (s *Set) writeSpanning(force bool) error {
+func (s *Set) writeSpanning(ctx context.Context, force bool) error {
 	var concatErr error
 	steps := []struct {
 		ext    string
@@ -189,13 +189,12 @@ func (s *Set) writeSpanning(force bool) error {
 		{".cat", corpus.CatalogFormat, func() [][]byte { return corpus.BuildCatalog(s) }},
 		{".rank", link.RanksFormat, func() [][]byte { return link.Rank(s.pairs) }},
 	}
-	err := inParallel(len(steps), func(i int) error {
+	err := index.Each(ctx, len(steps), func(i int) {
 		if file := s.lib.setPath(s.state.set, steps[i].ext); force || !s.lib.hasBlob(file, steps[i].format) {
 			if sections := steps[i].make(); sections != nil {
 				s.lib.putBlob(file, steps[i].format, sections)
 			}
 		}
-		return nil
 	})
 	if concatErr != nil {
 		return fmt.Errorf("too many packages for one repository (%w); run lode nuke, then choose fewer with sync --pkgs", concatErr)

@@ -3,11 +3,8 @@ package library
 import (
 	"bytes"
 	"context"
-	"runtime"
 	"slices"
 	"sync"
-
-	"golang.org/x/sync/errgroup"
 
 	"github.com/lode/lode/internal/blob"
 	"github.com/lode/lode/internal/deps"
@@ -178,12 +175,11 @@ func (u *update) verify(ctx context.Context, moved bool) (fresh bool, err error)
 		model = index.ModelOf(u.Model()).ID
 	}
 	gone, touched := make([]bool, len(doubtful)), make([]bool, len(doubtful))
-	err = inParallel(len(doubtful), func(i int) error {
+	err = index.Each(ctx, len(doubtful), func(i int) {
 		m := doubtful[i]
 		stamp := m.stamp
 		gone[i] = st.recipe != u.recipe || model != "" && m.model != model || !u.holds(ctx, m)
 		touched[i] = gone[i] || m.stamp != stamp
-		return ctx.Err()
 	})
 	for i, m := range doubtful {
 		if gone[i] {
@@ -266,7 +262,10 @@ func (u *update) index(ctx context.Context, wanted []int) error {
 	var done int64
 	made := make([]member, len(builds))
 	// Each build uses all cores; a second one beside it fills the gaps around its single-threaded ends.
-	err := limited(2, len(builds), func(i int) error {
+	room := make(chan struct{}, 2)
+	err := index.Each(ctx, len(builds), func(i int) {
+		room <- struct{}{}
+		defer func() { <-room }()
 		b := builds[i]
 		left := b.listing.size
 		b.advance = func(bytes int64) {
@@ -282,7 +281,6 @@ func (u *update) index(ctx context.Context, wanted []int) error {
 		} else if ctx.Err() == nil {
 			u.Failed(b.listing.Package, err)
 		}
-		return ctx.Err()
 	})
 	for i, m := range made {
 		if m.key == 0 {
@@ -298,16 +296,4 @@ func (u *update) index(ctx context.Context, wanted []int) error {
 		return slices.ContainsFunc(st.successors(l), func(pkg int) bool { return st.member(pkg) != nil })
 	})
 	return err
-}
-
-// inParallel runs items 0 to n-1 on all cores, under blob.Guard.
-func inParallel(n int, work func(i int) error) error { return limited(runtime.GOMAXPROCS(0), n, work) }
-
-func limited(workers, n int, work func(i int) error) error {
-	var group errgroup.Group
-	group.SetLimit(workers)
-	for i := range n {
-		group.Go(func() error { return blob.Guard(func() error { return work(i) }) })
-	}
-	return group.Wait()
 }
