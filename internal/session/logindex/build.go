@@ -78,15 +78,11 @@ type build struct {
 // Run brings the index up to date. With nothing to do it takes no lock and writes nothing.
 func (j *Job) Run(ctx context.Context) (Stats, error) {
 	j.ChunkBytes = max(100, cmp.Or(j.ChunkBytes, DefaultChunkBytes))
-	var found []*session.Session
-	if len(j.Workspaces) > 0 {
-		found = j.Agents.Find(j.Nested)
-	}
-	p, err := j.plan(found)
+	p, err := j.plan()
 	if err != nil {
 		return Stats{}, err
 	}
-	if len(p.wanted) == 0 && (!j.MayEmpty || len(found) == 0 && p.manifest.Format == "") {
+	if len(p.wanted) == 0 && (!j.MayEmpty || len(p.catalog.Entries) == 0 && p.manifest.Format == "") {
 		return Stats{}, ErrEmpty
 	}
 	if !p.changed {
@@ -98,7 +94,7 @@ func (j *Job) Run(ctx context.Context) (Stats, error) {
 	}
 	defer unlock()
 	if now, err := loadManifest(j.Dir); err == nil && now.Catalog != p.manifest.Catalog { // someone else got there first
-		if p, err = j.plan(found); err != nil || !p.changed {
+		if p, err = j.plan(); err != nil || !p.changed {
 			return p.stats(Stats{}), err
 		}
 	}
@@ -107,7 +103,7 @@ func (j *Job) Run(ctx context.Context) (Stats, error) {
 		j.Notice("reading the logs again: " + err.Error())
 		forced := *j
 		forced.Force = true
-		if p, err = forced.plan(found); err == nil {
+		if p, err = forced.plan(); err == nil {
 			return (&build{Job: &forced, plan: p}).run(ctx)
 		}
 	}

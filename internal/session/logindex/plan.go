@@ -31,7 +31,7 @@ type task struct {
 
 func (t task) fresh() bool { return len(t.entry.Parts) > 0 && t.entry.Read == t.log.Content }
 
-func (j *Job) plan(found []*session.Session) (*plan, error) {
+func (j *Job) plan() (*plan, error) {
 	m, err := loadManifest(j.Dir)
 	if errors.Is(err, ErrNoIndex) {
 		m = new(manifest)
@@ -39,6 +39,11 @@ func (j *Job) plan(found []*session.Session) (*plan, error) {
 		return nil, err
 	}
 	old := loadCatalog(j.Dir, m)
+	// The logs are listed after the manifest is read, so that the plan is never older than the index.
+	var found []*session.Session
+	if len(j.Workspaces) > 0 {
+		found = j.Agents.Find(j.Nested)
+	}
 	next := &catalog{
 		Scope:   xxh3.HashString(strings.Join(j.Workspaces, "\x00")),
 		Options: session.Mix(uint64(j.ChunkBytes), uint64(j.MaxFileBytes)),

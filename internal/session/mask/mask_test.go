@@ -68,6 +68,14 @@ func TestBlobsAndEscapesGo(t *testing.T) {
 	}
 }
 
+func TestLongRepeatsEnd(t *testing.T) {
+	for _, unit := range []string{"sk-", "token=", "-u "} {
+		if s := strings.Repeat(unit, 200_000); Text(s) != s {
+			t.Errorf("%q repeated was changed", unit)
+		}
+	}
+}
+
 func FuzzText(f *testing.F) {
 	for _, s := range []string{"password=\"a b", "-----BEGIN PRIVATE KEY-----", "a://b:c@", "\x1b]\x1b[", "Bearer ", "token is "} {
 		f.Add(s)

@@ -2,6 +2,9 @@ package mask
 
 import "strings"
 
+// maxSample is how much of a value decides whether it is a secret, which keeps the scan linear.
+const maxSample = 200
+
 // tokenPrefixes returns the issuers' prefixes that start with c.
 func tokenPrefixes(c byte) string {
 	switch c {
@@ -51,17 +54,21 @@ func tokenEnd(s string, i int) int {
 		}
 		dotted := prefix == "eyJ" || strings.HasSuffix(prefix, ".")
 		start := i + len(prefix)
-		end := start
-		for end < len(s) && (alnum(s[end]) || s[end] == '-' || s[end] == '_' || dotted && s[end] == '.') {
-			end++
-		}
-		body := strings.TrimRight(s[start:end], ".")
-		if len(body) < minToken || prefix == "eyJ" && !strings.Contains(body, ".") || wordy(body) {
+		sample := tokenBody(s[start:min(len(s), start+maxSample)], dotted)
+		if len(sample) < minToken || wordy(sample) || prefix == "eyJ" && len(sample) < maxSample && !strings.Contains(sample, ".") {
 			continue
 		}
-		return start + len(body)
+		return start + len(tokenBody(s[start:], dotted))
 	}
 	return 0
+}
+
+func tokenBody(s string, dotted bool) string {
+	end := 0
+	for end < len(s) && (alnum(s[end]) || s[end] == '-' || s[end] == '_' || dotted && s[end] == '.') {
+		end++
+	}
+	return strings.TrimRight(s[:end], ".")
 }
 
 // wordy reports whether s is short words joined by dashes or underscores, as in
@@ -163,7 +170,7 @@ func (m *masker) assignment(at int) int {
 			from += len(scheme)
 		}
 	}
-	to := valueEnd(s, from)
+	to := valueEnd(s[:min(len(s), from+maxSample)], from)
 	value := s[from:to]
 	if value == "" || strings.IndexByte("$%{<[(*=:", value[0]) >= 0 || strings.HasPrefix(value, "-----") ||
 		!quoted && to < len(s) && (s[to] == '(' || s[to] == '[') {
@@ -176,6 +183,7 @@ func (m *masker) assignment(at int) int {
 	password := strings.Contains(lower, "pass") || strings.HasSuffix(lower, "pwd")
 	code := !quoted && !setting && identifier(value)
 	if random(value) && !code || (quoted || setting) && (password && len(value) >= 4 || len(value) >= minToken && !wordy(value)) {
+		to = valueEnd(s, to)
 		if n := strings.IndexAny(s[to:min(len(s), to+80)], "\"'`\n"); quoted && password && n > 0 && s[to+n] != '\n' && s[to+n-1] != '\\' {
 			to += n
 		}

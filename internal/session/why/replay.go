@@ -1,6 +1,7 @@
 package why
 
 import (
+	"slices"
 	"strings"
 	"time"
 
@@ -38,17 +39,19 @@ const (
 // do a neighbour's lines that an edit only quotes.
 type replay struct {
 	*tracker
-	history   *History
-	text, now string // the file and the definition as they are
-	state     string // the file just after the edit under way
+	history *History
+	earlier []*edit // than the edit under way
+	now     string  // the definition as it is
+	state   string  // the file just after the edit under way
 }
 
 // judge sets the verdict of each edit. They are in order of time.
 func judge(t *Target, h *History, edits []*edit) {
-	r := replay{tracker: newTracker(t), history: h, text: t.Text, state: t.Text}
+	r := replay{tracker: newTracker(t), history: h, state: t.Text}
 	r.now = r.find(t.Text)
 	playForward(h, edits)
 	for i := len(edits) - 1; i >= 0; i-- {
+		r.earlier = edits[:i]
 		edits[i].verdict = r.undo(edits[i])
 	}
 }
@@ -88,13 +91,15 @@ func playForward(h *History, edits []*edit) {
 	}
 }
 
+const maxPlaces = 16
+
 // places lists where part stands in text, below the line that a patch names.
 func places(text, part string, t *session.Touch) (found []int) {
 	from := 0
 	if t.After != "" {
 		from = max(0, strings.Index(text, t.After))
 	}
-	for part != "" && len(found) < 16 {
+	for part != "" && len(found) < maxPlaces {
 		at := strings.Index(text[from:], part)
 		if at < 0 {
 			break
@@ -165,6 +170,11 @@ func (r *replay) undo(e *edit) verdict {
 		}
 		return reverted
 	}
+	if at := places(r.state, e.New, &e.Touch); len(at) > 1 && len(at) < maxPlaces && !slices.ContainsFunc(at, func(at int) bool {
+		return r.find(splice(r.state, at, e.New, e.Old)) != r.find(r.state)
+	}) {
+		return elsewhere // whichever place it was
+	}
 	return r.byLines(e)
 }
 
@@ -172,12 +182,23 @@ func (r *replay) undo(e *edit) verdict {
 func (r *replay) fromGit(e *edit, otherwise verdict) verdict {
 	i := r.history.before(e.time)
 	if before, ok := r.history.text(i); ok {
+		for _, prior := range r.earlier {
+			if prior.undone || !prior.time.After(r.history.Commits[i].Time) {
+				continue
+			} else if prior.Op == session.Write {
+				before = prior.New
+			} else if next, ok := apply(before, prior.Old, prior.New, &prior.Touch); ok {
+				before = next
+			}
+		}
 		if after, ok := apply(before, e.Old, e.New, &e.Touch); ok {
 			// Where the new text is in several places, this version may tell which one to undo.
-			for _, at := range places(r.state, e.New, &e.Touch) {
-				if undone := splice(r.state, at, e.New, e.Old); undone == before {
-					r.state = undone
-					break
+			if after == r.state {
+				r.state = before
+			} else if at := places(r.state, e.New, &e.Touch); len(at) > 1 {
+				there := places(after, e.New, &e.Touch)
+				if n := slices.Index(there, places(before, e.Old, &e.Touch)[0]); n >= 0 && len(there) == len(at) {
+					r.state = splice(r.state, at[n], e.New, e.Old)
 				}
 			}
 			return r.compare(before, after)
