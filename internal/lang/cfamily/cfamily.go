@@ -8,6 +8,7 @@ package cfamily
 
 import (
 	"fmt"
+	"math"
 	"path"
 	"strings"
 	"sync"
@@ -96,11 +97,14 @@ type extractor struct {
 	lines     int32
 	nesting   int
 	nextMacro int
+	// fuel is what remains of the steps that the file may cost.
+	fuel int
 	// inlines wait for the end of the file: see bindInlines.
-	inlines   []facts.Binding
-	functions map[string]visibility
-	pointers  map[string]bool
-	scratch   []byte
+	inlines    []facts.Binding
+	functions  map[string]visibility
+	pointers   map[string]bool
+	namespaces map[string]bool
+	scratch    []byte
 }
 
 // A context is what constructs change for their contents, and then restore.
@@ -127,12 +131,14 @@ const (
 	// maxNesting bounds recursion. What lies deeper is passed over.
 	maxNesting = 250
 	maxSource  = 1 << 30
+	// fuelPerByte is far beyond what real code needs. Only tokens that are tried over and over use it up.
+	fuelPerByte = 400
 	// maxPooled keeps the tables of a huge file from being held for every later one.
 	maxPooled = 1 << 18
 )
 
 func (e *extractor) enter() bool {
-	if e.nesting == maxNesting {
+	if e.fuel--; e.nesting == maxNesting || e.fuel < 0 {
 		return false
 	}
 	e.nesting++
@@ -144,7 +150,7 @@ func (e *extractor) leave() { e.nesting-- }
 func view(b []byte) string { return unsafe.String(unsafe.SliceData(b), len(b)) }
 
 var extractors = sync.Pool{New: func() any {
-	return &extractor{functions: map[string]visibility{}, pointers: map[string]bool{}}
+	return &extractor{functions: map[string]visibility{}, pointers: map[string]bool{}, namespaces: map[string]bool{}}
 }}
 
 func extract(file string, src []byte, cpp bool) (*facts.File, error) {
@@ -153,7 +159,7 @@ func extract(file string, src []byte, cpp bool) (*facts.File, error) {
 	}
 	e := extractors.Get().(*extractor)
 	e.src, e.cpp, e.line, e.header, e.lines = view(src), cpp, 1, isHeader(file), syntax.Lines(src)
-	e.tokens = append(e.tokens, token{line: 1})
+	e.tokens, e.fuel = append(e.tokens, token{line: 1}), min(len(src), math.MaxInt/fuelPerByte-1)*fuelPerByte+1
 	e.scan(len(src), false)
 	end := len(e.tokens)
 	e.pair(1)
@@ -166,6 +172,9 @@ func extract(file string, src []byte, cpp bool) (*facts.File, error) {
 	e.Builder = facts.NewBuilder(scoping, facts.Def{Doc: e.fileDoc(), End: e.lines})
 	e.declarations(1, inFile)
 	e.defineMacros(end)
+	if e.fuel < 0 {
+		return nil, fmt.Errorf("%w: needs more than %d steps a byte", syntax.ErrLimit, fuelPerByte)
+	}
 	e.bindInlines()
 	e.describeFile(file)
 	f := e.Finish()
@@ -179,10 +188,11 @@ func (e *extractor) recycle() {
 	}
 	clear(e.functions)
 	clear(e.pointers)
+	clear(e.namespaces)
 	clear(e.inlines)
 	*e = extractor{
 		lexer:   lexer{tokens: e.tokens[:0], comments: e.comments[:0], macros: e.macros[:0], open: e.open},
-		inlines: e.inlines[:0], functions: e.functions, pointers: e.pointers, scratch: e.scratch,
+		inlines: e.inlines[:0], functions: e.functions, pointers: e.pointers, namespaces: e.namespaces, scratch: e.scratch,
 	}
 	extractors.Put(e)
 }

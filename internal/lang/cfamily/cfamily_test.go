@@ -1,7 +1,9 @@
 package cfamily
 
 import (
+	"errors"
 	"fmt"
+	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
@@ -9,6 +11,7 @@ import (
 	"github.com/lode/lode/internal/facts"
 	"github.com/lode/lode/internal/lang"
 	"github.com/lode/lode/internal/lang/langtest"
+	"github.com/lode/lode/internal/syntax"
 )
 
 func TestFixtures(t *testing.T) { langtest.Run(t, Languages, "testdata/*.txtar") }
@@ -84,10 +87,28 @@ func TestSurvivesRepetition(t *testing.T) {
 		for _, lead := range []string{"", "void f() {"} {
 			src := "int first(void) {}\n" + lead + strings.Repeat(piece, 3000)
 			for _, path := range []string{"a.c", "a.cc"} {
-				if langtest.Survives(t, Languages, path, src); definitions(t, path, src)[1].Name != "first" {
+				langtest.Survives(t, Languages, path, src)
+				if f, err := extract(path, []byte(src), path == "a.cc"); !errors.Is(err, syntax.ErrLimit) && f.Defs[1].Name != "first" {
 					t.Errorf("%q loses the definition before it", piece)
 				}
 			}
+		}
+	}
+}
+
+func TestSurvivesRandomTokens(t *testing.T) {
+	words := strings.Split("( ) ( ) { } { } [ ] < > ; ; , : :: . -> = * & && ~ ... ## a a B B MACRO __x 1 \"s\" ' /* */ // \n \n \\\n int auto struct class enum "+
+		"typeof const static extern friend typedef if for catch else case goto return using namespace template requires concept public operator new "+
+		"static_cast this sizeof __attribute__ asm TEST \n#define \n#if \n#else\n \n#endif\n \n#include R\"(", " ")
+	random := rand.New(rand.NewPCG(1, 2))
+	for range 3000 {
+		var src strings.Builder
+		for range 1 + random.IntN(40) {
+			src.WriteString(words[random.IntN(len(words))] + " "[:min(random.IntN(8), 1)])
+		}
+		langtest.Survives(t, Languages, "a.c", src.String())
+		if langtest.Survives(t, Languages, "a.cc", src.String()); t.Failed() {
+			t.Fatalf("on %q", src.String())
 		}
 	}
 }

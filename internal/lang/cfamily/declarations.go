@@ -140,12 +140,20 @@ func (e *extractor) namespace(i int) int {
 		e.declarations(i+1, inFile)
 	} else {
 		e.owner = dotted(e.owner, path)
+		e.noteNamespace(e.owner)
 		e.OpenNamespace(path, 0, true)
 		e.declarations(i+1, inFile)
 		e.Close()
 	}
 	e.context = outer
 	return e.next(i)
+}
+
+// noteNamespace remembers a full name and those around it, to tell "void space::f()" from a method.
+func (e *extractor) noteNamespace(path string) {
+	for ; path != "" && !e.namespaces[path]; path = path[:max(strings.LastIndexByte(path, '.'), 0)] {
+		e.namespaces[path] = true
+	}
 }
 
 func (e *extractor) using(i int, p prefix, at place) int {
@@ -156,7 +164,10 @@ func (e *extractor) using(i int, p prefix, at place) int {
 	equals := e.until(i, assign)
 	switch k := e.kind(i); {
 	case (k == kwNamespace || k == kwEnum) && e.startsName(i+1):
-		e.Star(e.path(e.nameAt(i+1, false)), false)
+		n := e.nameAt(i+1, false)
+		if e.Star(e.path(n), false); k == kwNamespace {
+			e.noteNamespace(dotted(e.qualifiers(n, false), e.text(n.last)))
+		}
 	case k == ident && equals < end:
 		def := e.define(e.text(i), facts.Type, p, i, end, end)
 		outer := e.Within(def)

@@ -18,7 +18,8 @@ type tail struct {
 func (e *extractor) tailAt(i int, oldStyle bool) tail {
 	var t tail
 	first := i
-	for n := 0; n < maxLookahead || t.members != 0; n++ {
+	for n := 0; (n < maxLookahead || t.members != 0) && e.fuel >= 0; n++ {
+		e.fuel--
 		switch k := e.kind(i); {
 		case k == arrow && t.result == 0:
 			t.result = i + 1
@@ -68,7 +69,11 @@ func (e *extractor) function(d declarator, p prefix, at place) (end int, closed 
 	}
 	text, qualified := e.partText(d.name.last), d.name.first != d.name.last && e.qualifiers(d.name, true) != ""
 	templates := p.templates
-	if qualified {
+	if space := e.qualifiers(d.name, false); qualified && at == inFile && e.namespaces[dotted(e.owner, space)] {
+		e.OpenNamespace(space, 0, true)
+		defer e.Close()
+		qualified = false
+	} else if qualified {
 		e.OpenBlock()
 		e.typeParams(templates)
 		e.openOwner(d.name)

@@ -27,8 +27,9 @@ func (e *extractor) pastParens(i int) int {
 
 // until finds the next token of kind k, or else the end of the statement.
 func (e *extractor) until(i int, k kind) int {
-	for e.kind(i) != k && e.kind(i) != semicolon && !e.kind(i).ends() {
+	for e.kind(i) != k && e.kind(i) != semicolon && !e.kind(i).ends() && e.fuel >= 0 {
 		i = e.next(i)
+		e.fuel--
 	}
 	return i
 }
@@ -54,7 +55,8 @@ const maxLookahead = 300
 // angleEnd returns the index after the template arguments that open at i, or 0.
 func (e *extractor) angleEnd(i int, inExpression bool) int {
 	depth := 0
-	for range maxLookahead {
+	for n := 0; n < maxLookahead && e.fuel >= 0; n++ {
+		e.fuel--
 		switch k := e.kind(i); {
 		case k == less:
 			if depth == 0 || e.kind(i-1).isWord() {
@@ -89,7 +91,7 @@ func (e *extractor) startsName(i int) bool {
 
 func (e *extractor) nameAt(i int, inExpression bool) name {
 	n := name{i, i, i + 1}
-	if !e.cpp && e.kind(i) == ident {
+	if !e.cpp && e.kind(i) == ident && e.kind(i+1) != scopeOp {
 		return n
 	}
 	if e.kind(i) == scopeOp {
@@ -506,7 +508,8 @@ func (e *extractor) startsDeclaration(i int, condition bool) bool {
 	i = e.nameAt(i, false).end
 	switch k := e.kind(i); {
 	case k == ident:
-		return e.lineOf(i) == e.lineOf(i-1) || !isCapitals(e.text(i-1))
+		word := e.text(i - 1)
+		return (e.lineOf(i) == e.lineOf(i-1) || !isCapitals(word)) && word != "emit" && word != "Q_EMIT"
 	case k.startsType():
 		return true
 	case k == openParen:
