@@ -2,6 +2,7 @@ package rank
 
 import (
 	"cmp"
+	"math"
 
 	"github.com/lode/lode/internal/corpus"
 )
@@ -23,7 +24,13 @@ func worse(a, b *candidate) bool {
 	return a.rough < b.rough || a.rough == b.rough && byPlace(a, b) > 0
 }
 
-func (h *heap) admits(c *candidate) bool { return len(h.items) < h.size || worse(&h.items[0], c) }
+// floor is the least rough score that might be kept.
+func (h *heap) floor() float32 {
+	if len(h.items) < h.size {
+		return -math.MaxFloat32
+	}
+	return h.items[0].rough
+}
 
 func (h *heap) push(c *candidate) {
 	if len(h.items) < h.size {
@@ -33,7 +40,7 @@ func (h *heap) push(c *candidate) {
 		}
 		return
 	}
-	if !h.admits(c) {
+	if !worse(&h.items[0], c) {
 		return
 	}
 	i := 0

@@ -2,6 +2,7 @@ package rank
 
 import (
 	"math"
+	"sync"
 
 	"github.com/lode/lode/internal/corpus"
 	"github.com/lode/lode/internal/segment"
@@ -42,20 +43,44 @@ func (p *part) open(terms []term) (chunks int, counts []int) {
 	for i, t := range terms {
 		p.postings[i] = p.Postings(t.Term)
 		counts[i] = p.postings[i].Count
-		for list, dead := p.postings[i], p.dead; len(dead) > 0; {
-			chunk, _, ok := list.Next()
-			if !ok {
-				break
-			}
-			for len(dead) > 0 && dead[0][1] <= chunk {
-				dead = dead[1:]
-			}
-			if len(dead) > 0 && dead[0][0] <= chunk {
-				counts[i]--
-			}
+		if len(p.dead) > 0 && counts[i] > 0 {
+			counts[i] -= countIn(p.postings[i], p.dead)
 		}
 	}
 	return chunks, counts
+}
+
+// countIn counts the postings within some rising ranges of chunks.
+func countIn(list segment.Postings, ranges [][2]int32) (n int) {
+	var buffer [batch]segment.Posting
+	for read := list.Read(buffer[:]); len(read) > 0; read = list.Read(buffer[:]) {
+		if read[len(read)-1].Chunk < ranges[0][0] {
+			continue
+		}
+		for _, p := range read {
+			for ranges[0][1] <= p.Chunk {
+				if ranges = ranges[1:]; len(ranges) == 0 {
+					return n
+				}
+			}
+			if ranges[0][0] <= p.Chunk {
+				n++
+			}
+		}
+	}
+	return n
+}
+
+// fileOf finds the file that holds a chunk, which is not before from.
+func (p *part) fileOf(chunk, from int32) int32 {
+	last := p.Files() - 1
+	for step := int32(1); ; {
+		if to := min(from+step, last); to > from && p.File(to).FirstChunk <= chunk {
+			from, step = to, step*2
+		} else if step /= 2; step == 0 {
+			return from
+		}
+	}
 }
 
 // weigh gives each term its share of the query: the rarer, and the earlier in the query, the more.
@@ -79,180 +104,23 @@ func weigh(terms []term, chunks int, counts []int) {
 	}
 }
 
-type cursor struct {
-	segment.Postings
-	weight float32
-	chunk  int32
-	freq   segment.Freq
+// A header is what a term's places outside a chunk's body are worth.
+type header struct {
+	// count is in occurrences within the body. The others are as in tally and candidate.
+	count, inName, wholeName, inPath float32
 }
 
-const exhausted = math.MaxInt32
-
-func (c *cursor) next() {
-	var ok bool
-	if c.chunk, c.freq, ok = c.Next(); !ok {
-		c.chunk = exhausted
-	}
-}
-
-// A tally is what the terms add up to in one chunk: BM25F, the weight of those in
-// its definition's name, and that of one which is the whole name.
-type tally struct{ words, inName, wholeName float32 }
-
-// A scanner scores the chunks of parts, a file at a time, and keeps the best.
-type scanner struct {
-	*search
-	best    heap
-	matches int
-	cursors []cursor
-	tallies []tally // per chunk of the current file
-	touched []int32
-	// role is that of roleFile, the last one asked about.
-	role     role
-	roleFile corpus.File
-}
-
-func (s *scanner) scan(p *part) {
-	s.cursors = s.cursors[:0]
-	for i, list := range p.postings {
-		if list.Count > 0 {
-			s.cursors = append(s.cursors, cursor{Postings: list, weight: s.terms[i].weight})
-			s.cursors[len(s.cursors)-1].next()
+var headers = sync.OnceValue(func() *[segment.Headers]header {
+	var table [segment.Headers]header
+	for i := range table {
+		of := func(field segment.Field) float32 { return float32(segment.HeaderFreq(i).Of(field)) }
+		table[i] = header{
+			count:  3*of(segment.Name) + 2*max(of(segment.FileName), of(segment.Path)) + of(segment.Owner) + (of(segment.Signature)+of(segment.Doc))/2,
+			inName: of(segment.Name), wholeName: of(segment.WholeName), inPath: max(of(segment.FileName), of(segment.Path)/2),
 		}
 	}
-	if len(s.cursors) == 0 && len(p.near) == 0 {
-		return
-	}
-	lengths, near := p.Lengths(), p.near
-	for file := int32(0); ; file++ {
-		next := int32(exhausted)
-		if len(near) > 0 {
-			next = near[0]
-		}
-		for i := range s.cursors {
-			next = min(next, s.cursors[i].chunk)
-		}
-		if next == exhausted {
-			return
-		}
-		file = p.fileOf(next, file)
-		first, end := p.File(file).FirstChunk, p.File(file+1).FirstChunk
-		c := candidate{part: p, local: file}
-		s.tallyFile(&c, first, lengths[first:end])
-		for ; len(near) > 0 && near[0] < end; near = near[1:] {
-			c.chunk, c.tally = near[0], s.tallies[near[0]-first]
-			s.tallies[near[0]-first] = tally{}
-			s.place(&c)
-			s.best.pinned = append(s.best.pinned, c)
-			s.matches++
-		}
-		s.offerFile(&c, first)
-	}
-}
-
-// offerFile offers the chunks of the file just tallied, and clears their tallies.
-func (s *scanner) offerFile(c *candidate, first int32) {
-	keep, top := s.keepsFile(c.part, c.local), float32(0)
-	for _, i := range s.touched {
-		if t := &s.tallies[i]; keep && t.words > 0 && s.keepsChunk(c.part, first+i) {
-			top = max(top, s.roughOf(t))
-		} else {
-			t.words = 0
-		}
-	}
-	for _, i := range s.touched {
-		if t := &s.tallies[i]; t.words > 0 {
-			s.matches++
-			if c.rough = s.roughOf(t); !s.plain {
-				if c.rough < top {
-					c.rough -= roughRepeat
-				}
-				c.rough += roughFile*c.wholeFile + roughPath*c.inPath
-			}
-			if len(s.best.items) < s.best.size || c.rough >= s.best.items[0].rough {
-				c.chunk, c.tally = first+i, *t
-				s.offer(c)
-			}
-		}
-		s.tallies[i] = tally{}
-	}
-}
-
-// The rough score stands in for the signals until names and paths have been read.
-const roughFile, roughPath, roughName, roughRepeat, roughSideline = 0.5, 0.4, 0.3, 0.2, 0.4
-
-func (s *scanner) roughOf(t *tally) float32 {
-	if s.onlySymbol && !s.plain {
-		return t.words + roughName*t.inName + 2*t.wholeName
-	}
-	return t.words + roughName*t.inName
-}
-
-// offer keeps a chunk if its rough score is among the best.
-func (s *scanner) offer(c *candidate) {
-	if s.place(c); c.sideline {
-		c.rough -= roughSideline
-	}
-	s.best.push(c)
-}
-
-// place says which file a candidate is in, and whether that is a test, an example or the like that the query does not ask for.
-func (s *scanner) place(c *candidate) {
-	if c.file = c.part.fileAt(c.local); s.roleFile != c.file && !s.plain {
-		s.roleFile, s.role = c.file, roleOf(c.part.Path(c.local), c.part.File(c.local).Flags)
-	}
-	c.sideline = s.role&^s.wanted != 0
-}
-
-// fileOf finds the file that holds a chunk, which is not before from.
-func (p *part) fileOf(chunk, from int32) int32 {
-	last := p.Files() - 1
-	for step := int32(1); ; {
-		if to := min(from+step, last); to > from && p.File(to).FirstChunk <= chunk {
-			from, step = to, step*2
-		} else if step /= 2; step == 0 {
-			return from
-		}
-	}
-}
-
-// tallyFile moves the cursors past a file, and scores it and its chunks.
-func (s *scanner) tallyFile(c *candidate, first int32, lengths []uint16) {
-	if len(s.tallies) < len(lengths) {
-		s.tallies = make([]tally, 2*len(lengths))
-	}
-	s.touched = s.touched[:0]
-	end := first + int32(len(lengths))
-	for i := range s.cursors {
-		cur, inFile := &s.cursors[i], float32(0)
-		if cur.chunk >= end {
-			continue
-		}
-		for ; cur.chunk < end; cur.next() {
-			at := cur.chunk - first
-			t := &s.tallies[at]
-			if t.words == 0 {
-				s.touched = append(s.touched, at)
-			}
-			body, plain := cur.freq.BodyOnly()
-			count := float32(body) / (1 - chunkB + chunkB/chunkPivot*float32(lengths[at]))
-			inFile += float32(body)
-			if f := cur.freq; !plain {
-				count += headerCount(f)
-				t.inName += cur.weight * float32(f.Of(segment.Name))
-				t.wholeName += cur.weight * float32(f.Of(segment.WholeName))
-				c.inPath += cur.weight * max(float32(f.Of(segment.FileName)), float32(f.Of(segment.Path))/2)
-			}
-			t.words += cur.weight * count / (count + chunkK)
-		}
-		c.wholeFile += cur.weight * log2(1+inFile) / 6
-	}
-}
-
-// headerCount is what a term's places outside the body are worth, in occurrences within it.
-func headerCount(f segment.Freq) float32 {
-	return float32(6*f.Of(segment.Name)+4*(f.Of(segment.FileName)|f.Of(segment.Path))+2*f.Of(segment.Owner)+f.Of(segment.Signature)+f.Of(segment.Doc)) / 2
-}
+	return &table
+})
 
 // log2 is exact at powers of two and straight between them.
 func log2(x float32) float32 { return float32(math.Float32bits(x)-math.Float32bits(1)) / (1 << 23) }

@@ -49,7 +49,7 @@ func TestRoles(t *testing.T) {
 		"net/dial_test.go": test, "src/a.spec.ts": test, "src/__tests__/a.ts": test, "Acme.Tests/A.cs": test, "src/AuthTest.java": test,
 		"_examples/hello/main.go": example, "third_party/z/z.c": vendored, "api.generated.ts": generated,
 	} {
-		if got := roleOf(file, 0); got != want {
+		if got := roleOf(file, 0, false); got != want {
 			t.Errorf("%s: got %b, want %b", file, got, want)
 		}
 	}

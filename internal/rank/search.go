@@ -10,7 +10,6 @@ import (
 
 	"github.com/lode/lode/internal/corpus"
 	"github.com/lode/lode/internal/segment"
-	"github.com/lode/lode/internal/text"
 )
 
 // A Mode says how to match.
@@ -90,8 +89,7 @@ type candidate struct {
 	local, chunk int32 // within the part
 	tally
 	wholeFile, inPath float32
-	rough             float32
-	sideline          bool
+	rough, sideline   float32
 }
 
 // A side is a group of parts whose best chunks are chosen apart from the others', lest the larger drown the smaller.
@@ -112,12 +110,7 @@ func newSearch(req Request) *search {
 // Search ranks. The result depends on the files alone, not on how they lie in segments.
 func Search(v *corpus.View, req Request) Ranking {
 	s := newSearch(req)
-	s.view = v
-	for _, w := range text.Words(req.Text) {
-		for _, part := range w.Parts {
-			s.wanted |= roleNamed(part)
-		}
-	}
+	s.view, s.wanted = v, rolesAskedFor(req.Text)
 	if len(s.Kinds) > 0 {
 		s.keep = s.isOfKind
 	}
@@ -266,10 +259,17 @@ func (s *search) spread(hits []Hit) []Hit {
 	}
 	slices.SortStableFunc(hits, byScore)
 	for i := range hits {
-		if c := hits[i].Node.File.Corpus; c != 0 && !slices.Contains(s.Favoured, c) && (s.Corpora[0] == 0 || len(s.Favoured) > 0) {
-			s.set(&hits[i], Package, 1+min(foreign, 6))
-			foreign++
+		c, value := hits[i].Node.File.Corpus, float32(0)
+		if c == 0 || slices.Contains(s.Favoured, c) {
+			continue
 		}
+		if s.Corpora[0] == 0 || len(s.Favoured) > 0 {
+			value, foreign = 1+min(foreign, 6), foreign+1
+		}
+		if !s.view.PackageOf(c).Direct {
+			value += 0.5
+		}
+		s.set(&hits[i], Package, value)
 	}
 	slices.SortStableFunc(hits, byScore)
 	return hits[:min(len(hits), s.Limit)]

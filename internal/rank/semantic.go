@@ -31,19 +31,19 @@ func (s *search) hasVectors(in *segment.Segment) bool {
 
 // scanVectors puts forward the n chunks of parts that are nearest the query.
 func (s *search) scanVectors(parts []*part, n int) {
-	const batch = 1024
-	best, dots := heap{size: n}, make([]int32, batch)
+	const rowsAtOnce = 1024
+	best, dots := heap{size: n}, make([]int32, rowsAtOnce)
 	for _, p := range parts {
 		if !s.hasVectors(p.Segment) {
 			continue
 		}
 		file, keep := int32(-1), false
-		for from, total := int32(0), int32(p.Chunks()); from < total; from += batch {
-			rows, scales := p.Vectors(from, min(from+batch, total))
+		for from, total := int32(0), int32(p.Chunks()); from < total; from += rowsAtOnce {
+			rows, scales := p.Vectors(from, min(from+rowsAtOnce, total))
 			vector.Dots(s.Vector.Values, rows, dots[:len(scales)])
 			for i, scale := range scales {
 				cosine := float32(dots[i]) * scale * s.Vector.Scale
-				if cosine < minCosine || len(best.items) == n && cosine < best.items[0].rough {
+				if cosine < minCosine || cosine < best.floor() {
 					continue
 				}
 				chunk := from + int32(i)

@@ -6,6 +6,7 @@ import (
 
 	"github.com/lode/lode/internal/chunk"
 	"github.com/lode/lode/internal/segment"
+	"github.com/lode/lode/internal/text"
 )
 
 // A role is what a file is for, if not the product itself.
@@ -18,7 +19,34 @@ const (
 	vendored
 	generated
 	legacy
+	// overview says what a package is for: its README or its manifest.
+	overview
 )
+
+// sideline is 1 for a file with a role that the query does not ask for, and below 0 for an overview that it does.
+func (r role) sideline(wanted role) float32 {
+	switch {
+	case r&^wanted != 0:
+		return 1
+	case r == overview:
+		return -0.5
+	}
+	return 0
+}
+
+// rolesAskedFor returns the roles that the words of a query name.
+func rolesAskedFor(query string) (r role) {
+	for _, w := range text.Words(query) {
+		for _, part := range w.Parts {
+			r |= roleNamed(part)
+		}
+		switch strings.ToLower(w.Text) {
+		case "package", "library", "crate", "framework", "readme":
+			r |= overview
+		}
+	}
+	return r
+}
 
 // roleNamed returns the role that a folder's name, or a word of a query, stands for.
 func roleNamed(word string) role {
@@ -39,14 +67,20 @@ func roleNamed(word string) role {
 	return 0
 }
 
-func roleOf(file string, flags segment.FileFlags) (r role) {
+func roleOf(file string, flags segment.FileFlags, inPackage bool) (r role) {
+	dir, name := path.Split(file)
+	if inPackage && flags&segment.Prose != 0 && (dir == "" || strings.HasSuffix(dir, "-info/")) {
+		switch strings.ToLower(strings.TrimSuffix(name, path.Ext(name))) {
+		case "readme", "metadata", "pkg-info", "package", "cargo", "pom":
+			return overview
+		}
+	}
 	if flags&segment.Generated != 0 {
 		r |= generated
 	}
 	if flags&segment.Prose != 0 && chunk.IsDocument(file) {
 		r |= docs
 	}
-	dir, name := path.Split(file)
 	for folder := range strings.SplitSeq(strings.ToLower(dir), "/") {
 		// Com.Acme.Tests and __tests__ as well as tests.
 		r |= roleNamed(strings.Trim(folder[strings.LastIndexByte(folder, '.')+1:], "_"))

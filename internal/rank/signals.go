@@ -1,6 +1,7 @@
 package rank
 
 import (
+	"math"
 	"slices"
 	"strings"
 
@@ -72,9 +73,10 @@ func (s *search) measure(candidates []candidate) []Hit {
 		s.set(h, WholeFile, c.wholeFile)
 		s.set(h, Path, inPath)
 		def := in.Def(in.File(local).FirstDef + span.Def)
-		if c.sideline || def.Is(facts.Test) && s.wanted&test == 0 {
-			s.set(h, Sideline, 1)
+		if def.Is(facts.Test) && s.wanted&test == 0 {
+			c.sideline = 1
 		}
+		s.set(h, Sideline, c.sideline)
 		s.set(h, Public, public(def))
 		if span.Def == 0 { // names are a guess here, and only the postings know them
 			s.set(h, Name, min(c.inName, 1)/2)
@@ -84,7 +86,7 @@ func (s *search) measure(candidates []candidate) []Hit {
 		} else if span.Start <= def.Line && def.Line <= span.End {
 			name, owner := in.Name(def)
 			o := s.overlap(string(name))
-			s.set(h, Name, o.share*o.cover)
+			s.set(h, Name, float32(math.Sqrt(float64(o.share)))*o.cover)
 			s.set(h, Defines, s.defines(def, string(name), file+" "+string(owner)))
 		}
 	}

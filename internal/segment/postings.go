@@ -36,11 +36,14 @@ func (f Freq) Of(field Field) int {
 	return int(f & (1<<fieldShift[field+1] - 1) >> fieldShift[field])
 }
 
-// Has reports whether the term stands in the field.
-func (f Freq) Has(field Field) bool { return f.Of(field) > 0 }
+// Split returns the count in the body, and the other fields as a number below Headers.
+func (f Freq) Split() (body, header int) { return int(f & 31), int(f >> 5 & (Headers - 1)) }
 
-// BodyOnly returns the count in the body, and whether the other fields have none.
-func (f Freq) BodyOnly() (int, bool) { return int(f & 31), f < 32 }
+// Headers is the number of ways in which a term can stand in the fields besides the body.
+const Headers = 1 << 9
+
+// HeaderFreq undoes Split, for a body without the term.
+func HeaderFreq(header int) Freq { return Freq(header << 5) }
 
 func (f Freq) plus(field Field) Freq {
 	if full := Freq(1<<fieldShift[field+1] - 1<<fieldShift[field]); f&full == full {
@@ -145,4 +148,38 @@ func (p *Postings) Next() (chunk int32, freq Freq, ok bool) {
 	f, b := binary.Uvarint(d[a:])
 	p.chunk, p.data = p.chunk+int32(gap), d[a+b:]
 	return p.chunk, Freq(f), true
+}
+
+// A Posting is a chunk that holds a term.
+type Posting struct {
+	Chunk int32
+	Freq  Freq
+}
+
+// Read is Next for many at once, and returns those that it put in dst.
+func (p *Postings) Read(dst []Posting) []Posting {
+	for n := 0; ; n++ {
+		// Numbers of one and two bytes alternate at random, so these are decoded without a branch.
+		d, at, chunk := p.data, uint(0), p.chunk
+		for ; n < len(dst) && at+4 <= uint(len(d)); n++ {
+			x := binary.LittleEndian.Uint32(d[at:])
+			if x&0x8080 == 0x8080 {
+				break
+			}
+			longGap := x >> 7 & 1
+			y := x >> (8 << longGap & 31)
+			longFreq := y >> 7 & 1
+			chunk += int32(x&0x7f | x>>1&0x3f80&-longGap)
+			dst[n] = Posting{chunk, Freq(y&0x7f | y>>1&0x3f80&-longFreq)}
+			at += uint(2 + longGap + longFreq)
+		}
+		p.data, p.chunk = d[at:], chunk
+		if n == len(dst) {
+			return dst
+		}
+		var ok bool
+		if dst[n].Chunk, dst[n].Freq, ok = p.Next(); !ok {
+			return dst[:n]
+		}
+	}
 }

@@ -159,6 +159,11 @@ func (s *Segment) Span(chunk int32) Span { return *s.spans.At(int(chunk)) }
 // Lengths holds the number of terms in the body of each chunk.
 func (s *Segment) Lengths() []uint16 { return blob.Section[uint16](s.Blob, secLengths).All() }
 
+// LengthsOf is Lengths for the chunks from up to to.
+func (s *Segment) LengthsOf(from, to int32) []uint16 {
+	return blob.Section[uint16](s.Blob, secLengths).Slice(int(from), int(to))
+}
+
 // TotalLength is the sum of Lengths.
 func (s *Segment) TotalLength() int { return int(s.header().TotalLength) }
 
