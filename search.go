@@ -11,6 +11,7 @@ import (
 	"github.com/lode/lode/internal/corpus"
 	"github.com/lode/lode/internal/index"
 	"github.com/lode/lode/internal/rank"
+	"github.com/lode/lode/internal/text"
 )
 
 // A ContextRequest is a search.
@@ -94,16 +95,36 @@ func (v *view) search(ctx context.Context, req rank.Request, noRepo, noEnv bool)
 		return rank.Ranking{}, errors.New("semantic search needs a model; set LODE_MODEL, or use --mode lexical")
 	}
 	ranking := rank.Search(v.View, req)
-	for _, kind := range req.UnknownKinds() {
+	v.qualify(ctx, req, &ranking)
+	return ranking, nil
+}
+
+// qualify says why an answer is not what the query's author may take it for.
+func (v *view) qualify(ctx context.Context, req rank.Request, ranking *rank.Ranking) {
+	unknown := req.UnknownKinds()
+	for _, kind := range unknown {
 		noticef(ctx, "type:%s matches nothing; the types are function, method, class, type, variable, module and text", kind)
 	}
 	if ranking.Cut {
 		noticef(ctx, "only the first %d distinct words of the query count", rank.MaxTerms)
 	}
-	if ranking.NoWord && len(ranking.Hits) > 0 && req.Mode != rank.Semantic {
-		noticef(ctx, "no word of the query occurs in the code; these results are only near it in meaning")
+	switch {
+	case len(ranking.Hits) > 0:
+		if req.Mode == rank.Semantic {
+			return
+		} else if ranking.NoWord {
+			noticef(ctx, "no word of the query occurs in the code; these results are only near it in meaning")
+		} else if ranking.Absent != "" {
+			noticef(ctx, "%q does not occur in the code; these results match parts of it", ranking.Absent)
+		}
+	case req.Filtered():
+		req.Text, req.Mode, req.Limit = "", rank.Lexical, 1
+		if len(unknown) == 0 && rank.Search(v.View, req).Total == 0 {
+			noticef(ctx, "the query's filters leave nothing to search; `lode map` shows what is indexed")
+		}
+	case len(text.Terms(req.Text)) == 0:
+		noticef(ctx, "the query has no words, and punctuation is not indexed; grep finds that")
 	}
-	return ranking, nil
 }
 
 // snippetSizes shares a budget out in bytes, most to the first results.

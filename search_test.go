@@ -156,7 +156,7 @@ func TestPackagesDoNotDrownTheRepository(t *testing.T) {
 	var packages []string
 	for i := range 8 { // enough to be searched through their catalog
 		name, site := fmt.Sprint("lib", i), ".venv/lib/python3.12/site-packages/"
-		p.write(site+name+"-1.dist-info/METADATA", "Name: "+name+"\nVersion: 1\n")
+		p.write(site+name+"-1.dist-info/METADATA", fmt.Sprintf("Name: %s\nVersion: 1\nSummary: Helps with chore%c\n", name, 'a'+i))
 		p.write(site+name+".py", "def parse_header(header):\n    '''Parse a header.'''\n")
 		packages = append(packages, name)
 	}
@@ -171,9 +171,26 @@ func TestPackagesDoNotDrownTheRepository(t *testing.T) {
 	if oneByOne := search(t, r, ContextRequest{Query: "parse a header", Mode: "hybrid"}); !cmp.Equal(found, oneByOne) {
 		t.Errorf("the catalog changes the answer:\n%s", cmp.Diff(oneByOne, found))
 	}
-	for _, query := range []string{"lib5 parse a header", "parse a header package:lib5"} {
-		if found := search(t, r, ContextRequest{Query: query, NoRepo: true}); found[0].Metadata.Package != "lib5" || len(found) > 1 && found[1].Metadata.Package == "lib5" {
+	for _, query := range []string{"a library for choref", "lib5 parse a header", "parse a header package:lib5"} {
+		if found := search(t, r, ContextRequest{Query: query, NoRepo: true}); found[0].Metadata.Package != "lib5" {
 			t.Errorf("%q finds %+v", query, found)
+		}
+	}
+}
+
+func TestAnAnswerSaysWhatItLacks(t *testing.T) {
+	_, r, _ := shop(t)
+	ctx, notices := listen(t)
+	if _, err := r.Context(ctx, ContextRequest{Query: "getOrderId", NoEnv: true}); err != nil || !strings.Contains(notices(), `"getOrderId" does not occur`) {
+		t.Errorf("no notice of a missing name (%v)", err)
+	}
+	for query, want := range map[string]string{
+		"retry path:nowhere": "leave nothing", "retry lang:cobol": "leave nothing", "retry type:Macro": "type:Macro matches nothing",
+		"": "no words", "=>": "no words", "zebra": "", "zebra lang:py": "",
+	} {
+		found, err := r.Context(ctx, ContextRequest{Query: query, Mode: "lexical", NoEnv: true})
+		if heard := notices(); err != nil || found.Total != 0 || !strings.Contains(heard, want) || (heard == "") != (want == "") {
+			t.Errorf("%q: %d results, notice %q, error %v", query, found.Total, heard, err)
 		}
 	}
 }

@@ -66,6 +66,8 @@ type Ranking struct {
 	Total int
 	// NoWord is set if no word of the query occurs anywhere, and Cut if it has more than MaxTerms.
 	NoWord, Cut bool
+	// Absent is the name that is the whole query, if only its parts occur.
+	Absent string
 
 	terms []term
 }
@@ -117,6 +119,9 @@ func Search(v *corpus.View, req Request) Ranking {
 	sides := s.sides()
 	s.open(sides...)
 	r := Ranking{NoWord: s.found == 0 && len(s.terms) > 0, Cut: s.cut, terms: s.terms}
+	if s.onlySymbol && len(s.symbols) > 0 && s.wholeWeight(s.symbols[0]) == 0 {
+		r.Absent = s.symbols[0].name
+	}
 	var all []candidate
 	for _, side := range sides {
 		candidates, matches := s.candidates(side)

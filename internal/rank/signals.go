@@ -80,8 +80,8 @@ func (s *search) measure(candidates []candidate) []Hit {
 		s.set(h, Public, public(def))
 		if span.Def == 0 { // names are a guess here, and only the postings know them
 			s.set(h, Name, min(c.inName, 1)/2)
-			if s.onlySymbol && c.wholeName > 0 {
-				s.set(h, Defines, 0.7*s.namedShare(c.wholeName))
+			if s.onlySymbol && len(s.symbols) > 0 && c.wholeName > 0 && c.wholeName == s.wholeWeight(s.symbols[0]) {
+				s.set(h, Defines, 0.7)
 			}
 		} else if span.Start <= def.Line && def.Line <= span.End {
 			name, owner := in.Name(def)
@@ -115,13 +115,11 @@ func public(def *segment.Def) (value float32) {
 	return value
 }
 
-// namedShare compares a weight with that of the term that is the whole of the query's symbol.
-func (s *search) namedShare(weight float32) float32 {
-	for _, sym := range s.symbols {
-		terms := text.Terms(sym.name)
-		if i := slices.IndexFunc(s.terms, func(t term) bool { return t.Term == terms[len(terms)-1] }); i >= 0 && weight == s.terms[i].weight {
-			return 1
-		}
+// wholeWeight is the weight of the term that is all of a symbol's name: 0 if it occurs nowhere.
+func (a *analysis) wholeWeight(sym symbol) float32 {
+	terms := text.Terms(sym.name)
+	if i := slices.IndexFunc(a.terms, func(t term) bool { return t.Term == terms[len(terms)-1] }); i >= 0 {
+		return a.terms[i].weight
 	}
 	return 0
 }

@@ -49,6 +49,9 @@ func analyze(query string) analysis {
 	}
 	for _, w := range words {
 		for _, part := range w.Parts {
+			if len(w.Parts) > 1 && unicode.IsDigit(rune(part[0])) { // the 256 of sha256 means nothing alone
+				part = strings.Join(w.Parts, "")
+			}
 			a.add(part, false)
 		}
 	}

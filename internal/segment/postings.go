@@ -163,7 +163,7 @@ func (p *Postings) Read(dst []Posting) []Posting {
 		d, at, chunk := p.data, uint(0), p.chunk
 		for ; n < len(dst) && at+4 <= uint(len(d)); n++ {
 			x := binary.LittleEndian.Uint32(d[at:])
-			if x&0x8080 == 0x8080 {
+			if x&0x8080 == 0x8080 { // a gap of three bytes; a Freq has at most two
 				break
 			}
 			longGap := x >> 7 & 1

@@ -2,6 +2,7 @@ package segment
 
 import (
 	"cmp"
+	"encoding/binary"
 	"fmt"
 	"math/rand/v2"
 	"slices"
@@ -87,5 +88,23 @@ func TestCountsSaturateWithinTheirField(t *testing.T) {
 	f := bag.Take()[0].Freq
 	if f.Of(Body) != 31 || f.Of(Doc) != 0 || f.Of(Name) != 1 {
 		t.Errorf("got %b", f)
+	}
+}
+
+func TestReadAgreesWithNext(t *testing.T) {
+	r := rand.New(rand.NewPCG(3, 3))
+	var list Postings
+	for range 1000 { // gaps of one to three bytes
+		list.data = binary.AppendUvarint(binary.AppendUvarint(list.data, r.Uint64N(1<<r.IntN(17))), r.Uint64N(1<<r.IntN(15)))
+	}
+	var got, want []Posting
+	for p, buffer := list, make([]Posting, 7); len(p.data) > 0; {
+		got = append(got, p.Read(buffer)...)
+	}
+	for chunk, freq, ok := list.Next(); ok; chunk, freq, ok = list.Next() {
+		want = append(want, Posting{chunk, freq})
+	}
+	if diff := gocmp.Diff(want, got); diff != "" {
+		t.Error(diff)
 	}
 }

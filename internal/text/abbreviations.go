@@ -103,6 +103,8 @@ func spelledOut(w []byte) string {
 		return "header"
 	case "idx", "indices":
 		return "index"
+	case "ids", "identifier":
+		return "id"
 	case "img":
 		return "image"
 	case "impl":

@@ -34,8 +34,11 @@ func stem(w []byte) []byte {
 }
 
 func uninflected(w []byte) []byte {
-	if ends(w, "s") && !ends(w, "ss") && !ends(w, "us") && !ends(w, "is") {
+	if ends(w, "s") && !ends(w, "ss") && !ends(w, "us") && !ends(w, "is") && string(w) != "alias" {
 		w = w[:len(w)-1]
+	}
+	if ends(w, "eed") || string(w) == "embed" || string(w) == "setting" {
+		return w
 	}
 	for _, suffix := range [...]string{"ing", "ed"} {
 		if rest := len(w) - len(suffix); ends(w, suffix) && rest >= 3 && bytes.ContainsAny(w[:rest], "aeiouy") {

@@ -9,7 +9,7 @@ import (
 )
 
 // Version rises whenever the same text gives other terms.
-const Version = 2
+const Version = 3
 
 // A Term is the hash of a folded, stemmed word.
 type Term uint64

@@ -45,6 +45,7 @@ func TestStems(t *testing.T) {
 		"config configs cfg configure configured configuration", "compose composition composing", "resolve resolver resolution",
 		"cancel cancelled cancellation", "compress compression", "map mapping mapper", "verify verification verified",
 		"header headers hdr", "head", "state", "statement stmt", "string strings str", "user users", "use using used",
+		"set sets", "setting settings", "embed embedded embedding", "alias aliases", "id ids",
 	} {
 		words := strings.Fields(group)
 		stem := Stem(words[0])
