@@ -151,6 +151,17 @@ func TestSearchKeepsToItsBudget(t *testing.T) {
 	}
 }
 
+func TestANameIsFoundInATableOfConstants(t *testing.T) {
+	var table strings.Builder
+	for i := range 200 {
+		fmt.Fprintf(&table, "CODE_%d = %d\n", i, i)
+	}
+	p := newProject(t, map[string]string{"codes.py": table.String(), "app.py": "def f():\n    return CODE_150\n"})
+	if got := search(t, p.open(Options{}), ContextRequest{Query: "CODE_150", Limit: 1, NoEnv: true})[0]; got.Metadata.Name != "CODE_150" || got.Content != "CODE_150 = 150" {
+		t.Errorf("got %+v", got)
+	}
+}
+
 func TestPackagesDoNotDrownTheRepository(t *testing.T) {
 	p := newProject(t, map[string]string{"app.py": "def read_reply(line):\n    header = line.split(':')\n    return parse(header)\n"})
 	var packages []string

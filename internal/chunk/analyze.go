@@ -1,6 +1,7 @@
 package chunk
 
 import (
+	"bytes"
 	"path"
 	"strings"
 
@@ -42,16 +43,19 @@ func (a *Analyzer) Chunks(file string, src []byte, defs []facts.Def, earlier []s
 	}
 	dir, name := path.Split(file)
 	name = strings.TrimSuffix(name, path.Ext(name))
+	subject := subjectLine(name, defs, spans)
 	guess := len(defs) <= 1 && !IsDocument(file)
 	chunks, vectors := make([]segment.Chunk, 0, len(spans)), make([]int8, len(spans)*a.Dims)
+	next := 1
 	for _, s := range spans {
 		body := a.lines.text(src, s.start, s.end)
-		if a.terms = a.tokenizer.Append(a.terms[:0], body); len(a.terms) == 0 {
+		isSubject := s.start <= subject && subject <= s.end
+		if a.terms = a.tokenizer.Append(a.terms[:0], body); len(a.terms) == 0 && !isSubject {
 			continue // a closing brace
 		}
 		c := segment.Chunk{Def: s.def, Start: s.start, End: s.end, Length: len(a.terms)}
 		a.bag.Add(segment.Body, a.terms)
-		if len(chunks) == 0 { // search counts these for all of the file's chunks
+		if isSubject { // search counts these for all of the file's chunks
 			a.add(segment.Path, dir)
 			a.add(segment.FileName, name)
 		}
@@ -59,9 +63,12 @@ func (a *Analyzer) Chunks(file string, src []byte, defs []facts.Def, earlier []s
 		if len(defs) > 0 {
 			def = defs[s.def]
 		}
-		if a.addDef(&def, s); guess {
-			for declared := range declaredIn(body) {
-				a.addName(string(declared))
+		if a.addDef(&def, s); s.def == 0 {
+			a.addLikelyNames(body, guess)
+		}
+		for ; next < len(defs) && defs[next].Line <= s.end; next++ { // fields and the like, which have no chunk of their own
+			if d := &defs[next]; d.Line >= s.start && d.Kind == facts.Variable && !d.Is(facts.Local) {
+				a.addWholeName(d.Name)
 			}
 		}
 		c.Terms = a.bag.Take()
@@ -72,6 +79,32 @@ func (a *Analyzer) Chunks(file string, src []byte, defs []facts.Def, earlier []s
 		chunks = append(chunks, c)
 	}
 	return chunks
+}
+
+// subjectLine finds what stands for a file when only its path matches: the definition that is named
+// like it, else its own doc comment, else its first public one. Its top is mostly a licence and imports.
+func subjectLine(name string, defs []facts.Def, spans []span) int32 {
+	if len(spans) == 0 {
+		return 0
+	}
+	line, found := spans[0].start, len(defs) == 0 || defs[0].Doc != ""
+	name = strings.ReplaceAll(strings.ReplaceAll(name, "_", ""), "-", "")
+	for _, s := range spans {
+		if s.def == 0 {
+			continue
+		}
+		d := &defs[s.def]
+		if d.Line < s.start || d.Line > s.end || d.Kind == facts.Variable || d.Kind == facts.Module || d.Is(facts.Local) {
+			continue
+		}
+		if strings.EqualFold(strings.ReplaceAll(d.Name, "_", ""), name) {
+			return d.Line
+		}
+		if !found && d.Is(facts.Exported) {
+			line, found = d.Line, true
+		}
+	}
+	return line
 }
 
 // addDef counts a definition's header in the chunk that holds it; its later chunks know only whose they are.
@@ -90,10 +123,31 @@ func (a *Analyzer) addDef(d *facts.Def, s span) {
 	a.add(segment.Doc, d.Doc[:min(len(d.Doc), maxBytes)])
 }
 
+// addLikelyNames reads text that is outside all definitions. guess is set for a program in a language without a grammar.
+func (a *Analyzer) addLikelyNames(body []byte, guess bool) {
+	if guess {
+		for name := range declaredIn(body) {
+			a.addName(string(name))
+		}
+	}
+	for names := range reexportsIn(body) {
+		for name := range bytes.SplitSeq(names, []byte(",")) {
+			a.addWholeName(string(name))
+		}
+	}
+}
+
 func (a *Analyzer) addName(name string) {
 	if a.add(segment.Name, name); len(a.terms) > 0 {
 		a.bag.Add(segment.WholeName, a.terms[len(a.terms)-1:])
 	}
+}
+
+// addWholeName marks a name that stands in the body as being defined there.
+func (a *Analyzer) addWholeName(name string) {
+	a.buf = append(a.buf[:0], name...)
+	a.terms = a.tokenizer.Append(a.terms[:0], a.buf)
+	a.bag.Add(segment.WholeName, a.terms[max(len(a.terms)-1, 0):])
 }
 
 func (a *Analyzer) add(field segment.Field, s string) {

@@ -65,3 +65,21 @@ func cutWord(s []byte) (word, rest []byte) {
 	}
 	return s[:n], bytes.TrimLeft(s[n:], " \t")
 }
+
+// reexportsIn yields the lists of names that a Rust or JavaScript module passes on.
+// Where a name is defined in another package, that is the nearest thing to its definition.
+func reexportsIn(src []byte) iter.Seq[[]byte] {
+	return func(yield func([]byte) bool) {
+		at := 0
+		for line := range bytes.Lines(src) {
+			rest := src[at:]
+			at += len(line)
+			if !bytes.HasPrefix(line, []byte("pub use ")) && !bytes.HasPrefix(line, []byte("export {")) && !bytes.HasPrefix(line, []byte("export type {")) {
+				continue
+			}
+			if end := bytes.IndexAny(rest, ";}"); end >= 0 && !yield(rest[max(bytes.LastIndexAny(rest[:end], "{:"), 0):end]) {
+				return
+			}
+		}
+	}
+}

@@ -115,7 +115,7 @@ var headers = sync.OnceValue(func() *[segment.Headers]header {
 	for i := range table {
 		of := func(field segment.Field) float32 { return float32(segment.HeaderFreq(i).Of(field)) }
 		table[i] = header{
-			count:  3*of(segment.Name) + 2*max(of(segment.FileName), of(segment.Path)) + of(segment.Owner) + (of(segment.Signature)+of(segment.Doc))/2,
+			count:  3*of(segment.Name) + 2*max(of(segment.FileName), of(segment.Path)) + of(segment.Owner) + (of(segment.Signature)+of(segment.Doc)+of(segment.WholeName))/2,
 			inName: of(segment.Name), wholeName: of(segment.WholeName), inPath: max(of(segment.FileName), of(segment.Path)/2),
 		}
 	}

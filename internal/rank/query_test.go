@@ -71,3 +71,18 @@ func FuzzQuery(f *testing.F) {
 		}
 	})
 }
+
+func TestSymbolQueries(t *testing.T) {
+	for query, want := range map[string]string{
+		"parse": "parse", "Client.Do()": "Do", "std::vector": "vector", "where is parseHeader defined?": "parseHeader", "class Router": "Router",
+		"the router class": "", "Router and Handler": "", "404": "", "连接数据库": "",
+	} {
+		got := ""
+		if s := analyze(query).symbol; s != nil {
+			got = s.name
+		}
+		if got != want {
+			t.Errorf("%q asks for %q, want %q", query, got, want)
+		}
+	}
+}

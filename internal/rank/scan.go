@@ -121,7 +121,7 @@ func (s *scanner) offerFile(c *candidate, first int32) {
 	name, defines, ofFile, repeat := float32(roughName), float32(0), roughFile*c.wholeFile+roughPath*c.inPath, float32(roughRepeat)
 	if s.plain {
 		name, ofFile, repeat = 0, 0, 0
-	} else if s.onlySymbol {
+	} else if s.symbol != nil {
 		defines = roughDefines
 	}
 	rough := func(t *tally) float32 { return t.words + name*t.inName + defines*t.wholeName + ofFile }

@@ -119,8 +119,8 @@ func Search(v *corpus.View, req Request) Ranking {
 	sides := s.sides()
 	s.open(sides...)
 	r := Ranking{NoWord: s.found == 0 && len(s.terms) > 0, Cut: s.cut, terms: s.terms}
-	if s.onlySymbol && len(s.symbols) > 0 && s.wholeWeight(s.symbols[0]) == 0 {
-		r.Absent = s.symbols[0].name
+	if s.symbol != nil && s.symbolWeight() == 0 {
+		r.Absent = s.symbol.name
 	}
 	var all []candidate
 	for _, side := range sides {
@@ -258,7 +258,7 @@ func (s *search) spread(hits []Hit) []Hit {
 	for i := range hits {
 		h := &hits[i]
 		if n := earlier[h.Node.File]; n > 0 {
-			s.set(h, Repeat, 1+log2(n)/3)
+			s.set(h, Repeat, 1+log2(n)/4)
 		}
 		earlier[h.Node.File]++
 	}

@@ -1,7 +1,9 @@
 package rank
 
 import (
+	"iter"
 	"path"
+	"strconv"
 	"strings"
 
 	"github.com/lode/lode/internal/chunk"
@@ -93,4 +95,36 @@ func roleOf(file string, flags segment.FileFlags, inPackage bool) (r role) {
 		r |= test
 	}
 	return r
+}
+
+// superseded yields the candidates in a folder such as v1 when others are in a v2 beside it, unless the query names theirs.
+func (s *search) superseded(candidates []candidate, paths []string) iter.Seq[int] {
+	type parent struct {
+		corpus int32
+		path   string
+	}
+	versionOf := func(i int) (in parent, folder string, number int) {
+		at := 0
+		for folder := range strings.SplitSeq(path.Dir(paths[i]), "/") {
+			if digits, ok := strings.CutPrefix(folder, "v"); ok {
+				if number, err := strconv.Atoi(digits); err == nil {
+					return parent{candidates[i].file.Corpus, paths[i][:at]}, folder, number
+				}
+			}
+			at += len(folder) + 1
+		}
+		return parent{corpus: -1}, "", 0
+	}
+	return func(yield func(int) bool) {
+		latest := map[parent]int{}
+		for i := range paths {
+			in, _, number := versionOf(i)
+			latest[in] = max(latest[in], number)
+		}
+		for i := range paths {
+			if in, folder, number := versionOf(i); number < latest[in] && !strings.Contains(s.Text, folder) && !yield(i) {
+				return
+			}
+		}
+	}
 }

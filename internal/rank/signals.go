@@ -34,7 +34,7 @@ func (s Signal) String() string {
 }
 
 var weights = [Signals]float32{
-	Words: 1, Meaning: 1.2, Name: 0.7, Defines: 1, Public: 0.2, WholeFile: 0.9, Path: 0.6, Sideline: -1, Repeat: -0.5, Package: -0.3,
+	Words: 1, Meaning: 0.9, Name: 0.6, Defines: 1.5, Public: 0.2, WholeFile: 0.85, Path: 0.5, Sideline: -1, Repeat: -0.6, Package: -0.3,
 }
 
 func (s *search) set(h *Hit, signal Signal, value float32) {
@@ -46,51 +46,83 @@ func (s *search) set(h *Hit, signal Signal, value float32) {
 
 // measure gives the candidates all signals but those that depend on their order.
 func (s *search) measure(candidates []candidate) []Hit {
-	var top float32
+	var top, inPath float32
 	for i := range candidates {
 		top = max(top, candidates[i].words)
 	}
-	hits := make([]Hit, len(candidates))
-	var file string
-	var inPath float32
+	hits, paths := make([]Hit, len(candidates)), make([]string, len(candidates))
 	for i := range candidates {
 		c, h := &candidates[i], &hits[i]
 		in, local := s.view.Segment(c.file)
 		chunk := in.File(local).FirstChunk + c.chunk - c.part.File(c.local).FirstChunk
 		span := in.Span(chunk)
 		h.Node, h.Start, h.End = corpus.Node{File: c.file, Def: span.Def}, span.Start, span.End
-		s.set(h, Meaning, s.cosine(in, chunk))
-		if s.Mode == Semantic {
+		if s.set(h, Meaning, s.cosine(in, chunk)); s.Mode == Semantic {
 			continue
 		}
-		if i == 0 || c.file != candidates[i-1].file {
-			file = c.part.Path(c.local)
-			inPath = s.pathMatch(file)
+		if i > 0 && c.file == candidates[i-1].file {
+			paths[i] = paths[i-1]
+		} else {
+			paths[i] = c.part.Path(c.local)
+			inPath = s.pathMatch(paths[i])
 		}
 		if c.words > 0 {
 			s.set(h, Words, c.words/top)
 		}
 		s.set(h, WholeFile, c.wholeFile)
 		s.set(h, Path, inPath)
-		def := in.Def(in.File(local).FirstDef + span.Def)
-		if def.Is(facts.Test) && s.wanted&test == 0 {
-			c.sideline = 1
-		}
-		s.set(h, Sideline, c.sideline)
-		s.set(h, Public, public(def))
-		if span.Def == 0 { // names are a guess here, and only the postings know them
-			s.set(h, Name, min(c.inName, 1)/2)
-			if s.onlySymbol && len(s.symbols) > 0 && c.wholeName > 0 && c.wholeName == s.wholeWeight(s.symbols[0]) {
-				s.set(h, Defines, 0.7)
-			}
-		} else if span.Start <= def.Line && def.Line <= span.End {
-			name, owner := in.Name(def)
-			o := s.overlap(string(name))
-			s.set(h, Name, float32(math.Sqrt(float64(o.share)))*o.cover)
-			s.set(h, Defines, s.defines(def, string(name), file+" "+string(owner)))
+		s.measureDefinition(c, h, in, paths[i])
+	}
+	for i := range s.superseded(candidates, paths) {
+		if hits[i].Signals[Sideline] == 0 {
+			s.set(&hits[i], Sideline, 0.5)
 		}
 	}
 	return hits
+}
+
+func (s *search) measureDefinition(c *candidate, h *Hit, in *segment.Segment, file string) {
+	def := s.view.Record(h.Node)
+	if s.symbol != nil && c.wholeName > 0 {
+		def = s.narrow(h, in, def)
+	}
+	if h.End > def.End && len(s.Kinds) == 0 { // a table of constants is no one of them
+		h.Node.Def = 0
+		def = s.view.Record(h.Node)
+	}
+	if def.Is(facts.Test) && s.wanted&test == 0 {
+		c.sideline = 1
+	}
+	s.set(h, Sideline, c.sideline)
+	s.set(h, Public, public(def))
+	if h.Node.Def > 0 && h.Start <= def.Line && def.Line <= h.End {
+		name, owner := in.Name(def)
+		o := s.overlap(string(name))
+		s.set(h, Name, float32(math.Sqrt(float64(o.share)))*o.cover)
+		s.set(h, Defines, s.defines(def, string(name), file+" "+string(owner)))
+	} else if h.Node.Def == 0 { // names are guessed or passed on here, and only the postings know them
+		s.set(h, Name, min(c.inName, 1)/2)
+		if s.symbol != nil && c.wholeName > 0 && c.wholeName == s.symbolWeight() {
+			s.set(h, Defines, 0.5)
+		}
+	}
+}
+
+// narrow moves a hit to the field or constant within its chunk that the query names, if there is one.
+func (s *search) narrow(h *Hit, in *segment.Segment, def *segment.Def) *segment.Def {
+	if name, _ := in.Name(def); string(name) == s.symbol.name && h.End <= def.End {
+		return def
+	}
+	defs := s.view.Defs(h.Node.File)
+	for i := 1; i < len(defs) && defs[i].Start <= h.End; i++ {
+		if d := &defs[i]; h.Start <= d.Line && d.Line <= h.End && d.Kind == facts.Variable && s.keepsKind(d.Kind, d.Flags) {
+			if name, _ := in.Name(d); string(name) == s.symbol.name {
+				h.Node.Def, h.Start, h.End = int32(i), d.Start, d.End
+				return d
+			}
+		}
+	}
+	return def
 }
 
 // pathMatch is highest where the query holds all of the file's name.
@@ -99,7 +131,7 @@ func (s *search) pathMatch(file string) float32 {
 	o := s.overlap(name)
 	value := o.cover*o.cover + 0.5*s.overlap(folder).cover
 	if o.first {
-		value += 0.3
+		value += 0.4
 	}
 	return value
 }
@@ -110,40 +142,37 @@ func public(def *segment.Def) (value float32) {
 		value++
 	}
 	if def.Kind == facts.Variable {
-		value -= 2
+		value -= 1.5
 	}
 	return value
 }
 
-// wholeWeight is the weight of the term that is all of a symbol's name: 0 if it occurs nowhere.
-func (a *analysis) wholeWeight(sym symbol) float32 {
-	terms := text.Terms(sym.name)
-	if i := slices.IndexFunc(a.terms, func(t term) bool { return t.Term == terms[len(terms)-1] }); i >= 0 {
+// symbolWeight is the weight of the term that is all of the symbol's name: 0 if it occurs nowhere.
+func (a *analysis) symbolWeight() float32 {
+	whole := wholeTerm(a.symbol.name)
+	if i := slices.IndexFunc(a.terms, func(t term) bool { return t.Term == whole }); i >= 0 {
 		return a.terms[i].weight
 	}
 	return 0
 }
 
-// defines says how surely a definition is one that the query names.
-func (s *search) defines(def *segment.Def, name, context string) (best float32) {
-	for _, sym := range s.symbols {
-		if !strings.EqualFold(sym.name, name) || def.Kind == facts.Text {
-			continue
-		}
-		value := float32(1)
-		if sym.name != name {
-			value /= 2
-		}
-		if def.Is(facts.Local) || def.Kind == facts.Variable {
-			value *= 0.7
-		}
-		if len(sym.qualifiers) > 0 && !slices.Contains(text.Terms(context), text.TermOf(sym.qualifiers[len(sym.qualifiers)-1])) {
-			value *= 0.7
-		}
-		if !s.onlySymbol {
-			value *= 0.3
-		}
-		best = max(best, value)
+// defines says how surely a definition is the one that the query names. context is its path and its owner.
+func (s *search) defines(def *segment.Def, name, context string) float32 {
+	if s.symbol == nil || def.Kind == facts.Text || !strings.EqualFold(strings.TrimLeft(name, "#$"), s.symbol.name) {
+		return 0
 	}
-	return best
+	value := float32(1)
+	if name != s.symbol.name && name != "#"+s.symbol.name && (name[0] != '$' || !strings.Contains(s.Text, name)) {
+		value = 0.4
+	}
+	for _, doubt := range [...]bool{
+		def.Is(facts.Local | facts.Field),
+		def.Is(facts.Constructor | facts.Declaration),
+		s.symbol.qualifier != 0 && !slices.Contains(text.Terms(context), s.symbol.qualifier),
+	} {
+		if doubt {
+			value *= 0.6
+		}
+	}
+	return value
 }

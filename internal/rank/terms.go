@@ -24,27 +24,29 @@ type term struct {
 // An analysis is the text of a query, taken apart.
 type analysis struct {
 	terms []term
-	// symbols are the words that look like names from code, each with the words that qualify it.
-	symbols []symbol
-	// onlySymbol is set if the query is one name, such as Client.Do or parse.
-	onlySymbol bool
-	cut        bool
+	// symbol is set if the query asks for one name: Client.Do, or "where is parseHeader defined".
+	symbol *symbol
+	cut    bool
 }
 
 type symbol struct {
-	name       string
-	qualifiers []string // stems
+	name string
+	// qualifier is the term of the word before the name, or 0.
+	qualifier text.Term
 }
 
 func analyze(query string) analysis {
 	var a analysis
-	fields := strings.Fields(query)
-	a.onlySymbol = len(fields) == 1
 	words := text.Words(query)
 	if n := len(words) - 1; n > 1 && strings.EqualFold(words[0].Text, "how") && text.Stem(words[n].Text) == "work" {
 		words = words[:n]
 	}
-	if slices.ContainsFunc(words, func(w text.Word) bool { return !isStopWord(w) }) && !a.onlySymbol {
+	if fields := strings.Fields(query); len(fields) == 1 {
+		a.symbol = symbolOf(words)
+	} else if fields = slices.DeleteFunc(fields, isFraming); len(fields) == 1 && looksLikeCode(fields[0]) {
+		words = text.Words(fields[0])
+		a.symbol = symbolOf(words)
+	} else if slices.ContainsFunc(words, func(w text.Word) bool { return !isStopWord(w) }) {
 		words = slices.DeleteFunc(words, isStopWord)
 	}
 	for _, w := range words {
@@ -64,11 +66,6 @@ func analyze(query string) analysis {
 			a.add(strings.Join(words[i-1].Parts, "")+whole, true)
 		}
 	}
-	for i, field := range fields[:min(len(fields), MaxTerms)] {
-		if s, ok := symbolIn(field, a.onlySymbol, i == 0); ok {
-			a.symbols = append(a.symbols, s)
-		}
-	}
 	return a
 }
 
@@ -83,21 +80,33 @@ func (a *analysis) add(lower string, joined bool) {
 	}
 }
 
-// symbolIn finds a name in a field of the query. In prose a name has to stand
-// out: by several parts, a qualifier, brackets, or a capital within the sentence.
-func symbolIn(field string, alone, first bool) (symbol, bool) {
-	words := text.Words(field)
-	if len(words) == 0 {
-		return symbol{}, false
+func symbolOf(words []text.Word) *symbol {
+	if len(words) == 0 || !strings.ContainsFunc(words[len(words)-1].Text, func(r rune) bool { return unicode.IsLower(r) || unicode.IsUpper(r) }) {
+		return nil // a number, or a sentence in a script without spaces
 	}
-	last := words[len(words)-1]
-	s := symbol{name: last.Text}
-	for _, w := range words[:len(words)-1] {
-		s.qualifiers = append(s.qualifiers, text.Stem(strings.Join(w.Parts, "")))
+	s := &symbol{name: words[len(words)-1].Text}
+	if len(words) > 1 {
+		s.qualifier = wholeTerm(words[len(words)-2].Text)
 	}
-	qualified := strings.Contains(field, "."+s.name) || strings.Contains(field, "::"+s.name)
-	capital := !first && len(words) == 1 && unicode.IsUpper(rune(s.name[0])) && s.name != strings.ToUpper(s.name)
-	return s, alone || len(last.Parts) > 1 || qualified || capital || strings.ContainsAny(field, "`_") || strings.Contains(field, s.name+"(")
+	return s
+}
+
+func wholeTerm(word string) text.Term {
+	terms := text.Terms(word)
+	return terms[len(terms)-1]
+}
+
+// isFraming holds for the words around a name in a question about it.
+func isFraming(field string) bool {
+	switch field = strings.ToLower(strings.TrimRight(field, "?")); field {
+	case "function", "func", "fn", "def", "method", "class", "struct", "interface", "trait", "enum", "type", "macro", "definition", "defined", "find":
+		return true
+	}
+	return isStopWord(text.Word{Parts: []string{field}})
+}
+
+func looksLikeCode(field string) bool {
+	return strings.ContainsAny(strings.TrimRight(field, ".:"), "_.:(`") || strings.ContainsFunc(field, unicode.IsUpper) && strings.ContainsFunc(field, unicode.IsLower)
 }
 
 func isStopWord(w text.Word) bool {
