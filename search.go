@@ -89,6 +89,10 @@ func (v *view) search(ctx context.Context, req rank.Request, noRepo, noEnv bool)
 		}
 		req.Corpora, req.Favoured = append(req.Corpora, corpora...), favoured
 	}
+	req.Paths = slices.Clone(req.Paths)
+	for i, pattern := range req.Paths {
+		req.Paths[i] = v.Scope(0, pattern)
+	}
 	if v.model != nil {
 		req.Vector = rank.VectorOf(v.model, req.Text)
 	} else if req.Mode == rank.Semantic {

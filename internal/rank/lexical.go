@@ -106,7 +106,7 @@ func weigh(terms []term, chunks int, counts []int) {
 
 // A header is what a term's places outside a chunk's body are worth.
 type header struct {
-	// count is in occurrences within the body. The others are as in tally and candidate.
+	// count is in occurrences within the body. The others are 1 where it stands there.
 	count, inName, wholeName, inPath float32
 }
 

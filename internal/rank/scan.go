@@ -15,16 +15,18 @@ const batch = 128
 type cursor struct {
 	list   segment.Postings
 	weight float32
-	ahead  []segment.Posting
-	buffer [batch]segment.Posting
+	// isSymbol is 1 for the name that the query asks for.
+	isSymbol float32
+	ahead    []segment.Posting
+	buffer   [batch]segment.Posting
 }
 
 // A tally is what the terms add up to in one chunk: BM25F, the weight of those in
-// its definition's name, and that of one which is the whole name.
-type tally struct{ words, inName, wholeName float32 }
+// its definition's name, and 1 if it defines the query's symbol.
+type tally struct{ words, inName, defines float32 }
 
 // The rough score stands in for the signals until names and paths have been read.
-const roughFile, roughPath, roughName, roughDefines, roughRepeat, roughSideline = 0.5, 0.4, 0.3, 2, 0.2, 0.4
+const roughFile, roughPath, roughName, roughDefines, roughRepeat, roughSideline = 0.5, 0.4, 0.3, 1, 0.2, 0.4
 
 // A scanner scores the chunks of parts, a file at a time, and keeps the best.
 type scanner struct {
@@ -46,6 +48,9 @@ func (s *scanner) scan(p *part) {
 		if list.Count > 0 && s.terms[i].weight > 0 {
 			s.cursors = append(s.cursors, cursor{list: list, weight: s.terms[i].weight})
 			c := &s.cursors[len(s.cursors)-1]
+			if s.terms[i].Term == s.symbol.term() {
+				c.isSymbol = 1
+			}
 			c.ahead = c.list.Read(c.buffer[:])
 		}
 	}
@@ -102,7 +107,7 @@ func (s *scanner) tallyFile(c *candidate, first int32, lengths []uint16) {
 				count := float32(body) + h.count*norm
 				t.words += weight * count / (count + chunkK*norm)
 				t.inName += weight * h.inName
-				t.wholeName += weight * h.wholeName
+				t.defines += cur.isSymbol * h.wholeName
 				inFile, inPath, n = inFile+body, inPath+h.inPath, n+1
 			}
 			if cur.ahead = cur.ahead[n:]; len(cur.ahead) > 0 {
@@ -118,13 +123,11 @@ func (s *scanner) tallyFile(c *candidate, first int32, lengths []uint16) {
 
 // offerFile offers the chunks of the file just tallied, and clears their tallies.
 func (s *scanner) offerFile(c *candidate, first int32) {
-	name, defines, ofFile, repeat := float32(roughName), float32(0), roughFile*c.wholeFile+roughPath*c.inPath, float32(roughRepeat)
+	name, ofFile, repeat := float32(roughName), roughFile*c.wholeFile+roughPath*c.inPath, float32(roughRepeat)
 	if s.plain {
 		name, ofFile, repeat = 0, 0, 0
-	} else if s.symbol != nil {
-		defines = roughDefines
 	}
-	rough := func(t *tally) float32 { return t.words + name*t.inName + defines*t.wholeName + ofFile }
+	rough := func(t *tally) float32 { return t.words + name*t.inName + roughDefines*t.defines + ofFile }
 	keep, top, kept := s.keepsFile(c.part, c.local), float32(0), s.touched[:0]
 	for _, i := range s.touched {
 		if t := &s.tallies[i]; keep && t.words > 0 && s.keepsChunk(c.part, first+i) {

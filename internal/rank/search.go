@@ -119,7 +119,7 @@ func Search(v *corpus.View, req Request) Ranking {
 	sides := s.sides()
 	s.open(sides...)
 	r := Ranking{NoWord: s.found == 0 && len(s.terms) > 0, Cut: s.cut, terms: s.terms}
-	if s.symbol != nil && s.symbolWeight() == 0 {
+	if s.symbol != nil && !slices.ContainsFunc(s.terms, func(t term) bool { return t.Term == s.symbol.whole && t.weight > 0 }) {
 		r.Absent = s.symbol.name
 	}
 	var all []candidate

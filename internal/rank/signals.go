@@ -83,7 +83,7 @@ func (s *search) measure(candidates []candidate) []Hit {
 
 func (s *search) measureDefinition(c *candidate, h *Hit, in *segment.Segment, file string) {
 	def := s.view.Record(h.Node)
-	if s.symbol != nil && c.wholeName > 0 {
+	if c.defines > 0 {
 		def = s.narrow(h, in, def)
 	}
 	if h.End > def.End && len(s.Kinds) == 0 { // a table of constants is no one of them
@@ -102,9 +102,7 @@ func (s *search) measureDefinition(c *candidate, h *Hit, in *segment.Segment, fi
 		s.set(h, Defines, s.defines(def, string(name), file+" "+string(owner)))
 	} else if h.Node.Def == 0 { // names are guessed or passed on here, and only the postings know them
 		s.set(h, Name, min(c.inName, 1)/2)
-		if s.symbol != nil && c.wholeName > 0 && c.wholeName == s.symbolWeight() {
-			s.set(h, Defines, 0.5)
-		}
+		s.set(h, Defines, c.defines*0.6)
 	}
 }
 
@@ -147,22 +145,13 @@ func public(def *segment.Def) (value float32) {
 	return value
 }
 
-// symbolWeight is the weight of the term that is all of the symbol's name: 0 if it occurs nowhere.
-func (a *analysis) symbolWeight() float32 {
-	whole := wholeTerm(a.symbol.name)
-	if i := slices.IndexFunc(a.terms, func(t term) bool { return t.Term == whole }); i >= 0 {
-		return a.terms[i].weight
-	}
-	return 0
-}
-
 // defines says how surely a definition is the one that the query names. context is its path and its owner.
 func (s *search) defines(def *segment.Def, name, context string) float32 {
-	if s.symbol == nil || def.Kind == facts.Text || !strings.EqualFold(strings.TrimLeft(name, "#$"), s.symbol.name) {
+	if s.symbol == nil || def.Kind == facts.Text || !strings.EqualFold(strings.Trim(name, "#$?!"), s.symbol.name) {
 		return 0
 	}
 	value := float32(1)
-	if name != s.symbol.name && name != "#"+s.symbol.name && (name[0] != '$' || !strings.Contains(s.Text, name)) {
+	if !strings.Contains(s.Text, strings.TrimPrefix(name, "#")) {
 		value = 0.4
 	}
 	for _, doubt := range [...]bool{

@@ -31,8 +31,15 @@ type analysis struct {
 
 type symbol struct {
 	name string
-	// qualifier is the term of the word before the name, or 0.
-	qualifier text.Term
+	// whole is the term of all of the name, and qualifier that of the word before it, or 0.
+	whole, qualifier text.Term
+}
+
+func (s *symbol) term() text.Term {
+	if s == nil {
+		return 0
+	}
+	return s.whole
 }
 
 func analyze(query string) analysis {
@@ -85,7 +92,7 @@ func symbolOf(words []text.Word) *symbol {
 		return nil // a number, or a sentence in a script without spaces
 	}
 	s := &symbol{name: words[len(words)-1].Text}
-	if len(words) > 1 {
+	if s.whole = wholeTerm(s.name); len(words) > 1 {
 		s.qualifier = wholeTerm(words[len(words)-2].Text)
 	}
 	return s
