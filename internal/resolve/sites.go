@@ -67,12 +67,15 @@ func (r *run) resolveReference(s *facts.Site) {
 	default:
 		hits := r.uses(s.Expr, asValue)
 		if u.rules.BareCalls && some(hits, (*hit).isFunc) {
-			if all := r.overloads(u, s.Expr); all != nil && hits[0].flags&facts.Getter == 0 {
+			if all := r.overloads(u, s.Expr); all != nil {
 				if hits, _ = r.chooseByArguments(all, nil); hits == nil {
 					r.guess(s, u.lastName(s.Expr))
 				}
 			}
-			s = &facts.Site{From: s.From, Line: s.Line, Kind: facts.Call}
+			// One that needs arguments is passed as a function.
+			if !some(hits, func(h *hit) bool { return h.isOverload() && arityScore(h.unit, h.x, 0) == wrongArity }) {
+				s = &facts.Site{From: s.From, Line: s.Line, Kind: facts.Call}
+			}
 		}
 		r.emitAll(s, hits)
 	}
@@ -215,6 +218,9 @@ func (r *run) chooseByArguments(hits []hit, args []facts.Expr) (out []hit, sure 
 			return nil, false
 		}
 		h := group[best]
+		if r.yields(&h, args) {
+			return nil, false
+		}
 		for i := range group {
 			other := &group[i]
 			if (h.isDeclaration() || h.rival) && other.owner == h.owner && !other.rival && (h.rival || !other.isDeclaration()) && r.sameSignature(&h, other) {

@@ -33,6 +33,13 @@ func (r *run) inScope(hits []hit, name word) []hit {
 	})
 }
 
+// yields reports whether h extends a type whose own members are not all known,
+// and args do not suit it, so that one of those is more likely meant.
+func (r *run) yields(h *hit, args []facts.Expr) bool {
+	return r.root.rules.ScopedExtensions && h.unit.Scopes[h.scope].Kind == facts.ExtensionScope && h.owner != nil && typeName(h.owner) != "" &&
+		r.typeScore(r.valueOfHit(h, asCallee), r.root, args) < fitNone*3/4
+}
+
 // namespaceOf is the full name of the namespace around a scope.
 func (u *unit) namespaceOf(scope int32) string {
 	for u.Scopes[scope].Kind > facts.NamespaceScope {

@@ -180,10 +180,10 @@ func (e extractor) variables(n node, flags facts.BindFlags) {
 // declare binds a name, or the names of a tuple pattern.
 func (e extractor) declare(n node, typ, value expr, flags facts.BindFlags) {
 	if n.Kind() == "identifier" {
-		if flags != 0 && typ == unknown {
-			typ = e.TypeOf(value) // or it would be an alias of what it was given
+		if typ == unknown {
+			typ = e.TypeOf(value) // as a value, it would be an alias of what it was given
 		}
-		e.Bind(facts.Binding{Name: ident(n), Type: typ, Value: value, Flags: flags})
+		e.Bind(facts.Binding{Name: ident(n), Type: typ, Flags: flags})
 		return
 	}
 	i := 0

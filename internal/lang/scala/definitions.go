@@ -70,6 +70,10 @@ func (e *extractor) members(list node, o owner) {
 				p = nil
 			}
 			e.class(n, o, p)
+		case "block":
+			if bodyOf(n.Prev()) != n {
+				e.value(n)
+			}
 		default:
 			e.member(n, o)
 		}
@@ -143,9 +147,20 @@ func (e *extractor) annotations(n node) (test bool) {
 	return test
 }
 
+// bodyOf is that of a class or object. The grammar takes one whose brace starts a line for a block of its own.
+func bodyOf(n node) node {
+	body, next := n.Field("body"), n.Next()
+	if kind := n.Kind(); !body.OK() && next.Kind() == "block" && next.Line() == n.EndLine()+1 &&
+		(kind == "class_definition" || kind == "trait_definition" || kind == "object_definition") {
+		return next
+	}
+	return body
+}
+
 // class reads a class, trait, enum or object. p is set if it has a companion.
 func (e *extractor) class(n node, outer owner, p *pair) {
 	d, kind := outer.header(n, n.Field("name"), n.Field("body"), facts.Class), n.Kind()
+	d.End = max(d.End, bodyOf(n).EndLine())
 	switch kind {
 	case "trait_definition":
 		d.Kind, d.Flags = facts.Type, d.Flags|facts.Interface
@@ -174,7 +189,7 @@ func (e *extractor) class(n node, outer owner, p *pair) {
 	if kind == "full_enum_case" && !n.Field("extend").OK() {
 		e.Base(0, e.Name(outer.name))
 	}
-	class := e.classBody(n.Field("body"), o)
+	class := e.classBody(bodyOf(n), o)
 	if object {
 		e.Bind(facts.Binding{Name: d.Name, Def: def, Type: class})
 	} else {
