@@ -215,6 +215,9 @@ type RankedNode struct {
 
 // Ranked lists definitions by PageRank, the highest first. Those without any bound edge have none.
 func (r *Repo) Ranked(ctx context.Context, req RankedRequest) ([]RankedNode, error) {
+	if err := checkName(req.Module); err != nil {
+		return nil, err
+	}
 	return query(ctx, r, needs{}, func(v *view) ([]RankedNode, error) {
 		found := v.ranked(v.Ranks, true, req)
 		if len(found) > 0 || req.Module == "" {
@@ -225,7 +228,7 @@ func (r *Repo) Ranked(ctx context.Context, req RankedRequest) ([]RankedNode, err
 		}
 		if len(found) == 0 {
 			if _, err := v.lookup(req.Module); err != nil {
-				return nil, &NotFoundError{What: "module with ranked definitions", Name: req.Module, Suggestions: v.SuggestFiles(0, req.Module)}
+				return nil, &NotFoundError{What: "module with ranked definitions", Name: req.Module, Suggestions: v.SuggestFiles(0, req.Module), Hint: "give a folder, or the start of a full name"}
 			}
 		}
 		return found, nil

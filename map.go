@@ -44,7 +44,7 @@ func (r *Repo) Map(ctx context.Context, req MapRequest) (Map, error) {
 	}
 	focus := strings.TrimSpace(req.Focus)
 	search, err := ContextRequest{Query: focus, Limit: focusHits}.check()
-	if err != nil {
+	if err = cmp.Or(err, checkName(focus)); err != nil {
 		return Map{}, err
 	}
 	return query(ctx, r, needs{vectors: focus != ""}, func(v *view) (Map, error) {

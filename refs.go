@@ -18,6 +18,8 @@ const (
 	guessShare = 5
 	// maxSiteText is where a site's line is clipped, in characters.
 	maxSiteText = 300
+	// maxNamesakes is for how many definitions of one name files are read in search of guesses.
+	maxNamesakes = 8
 )
 
 // A RefsRequest asks for the sites around the definitions that a name means.
@@ -92,11 +94,11 @@ func (r *Repo) Refs(ctx context.Context, req RefsRequest) (Refs, error) {
 				nodes = modules
 			}
 		}
-		return v.refs(nodes, direction, req.Limit), nil
+		return v.refs(ctx, nodes, direction, req.Limit), nil
 	})
 }
 
-func (v *view) refs(nodes []corpus.Node, direction string, limit int) Refs {
+func (v *view) refs(ctx context.Context, nodes []corpus.Node, direction string, limit int) Refs {
 	g := calls.New(v.View)
 	sets := g.Definitions(nodes)
 	found := Refs{Definitions: make([]DefinitionRefs, len(sets))}
@@ -129,7 +131,7 @@ func (v *view) refs(nodes []corpus.Node, direction string, limit int) Refs {
 		}
 	}
 	if direction == "callers" {
-		guesses = g.Guesses(nodes)
+		guesses = guessesFor(ctx, g, nodes, sets)
 		if len(guesses) == 0 && len(sets) == 1 && len(sites[0]) == 0 && sets[0][0].Def > 0 {
 			for _, e := range g.Occurrences(sets[0]) {
 				found.Occurrences = append(found.Occurrences, Site{Node: v.Name(v.At(e.Owner, e.Line)), Path: v.ShownPath(e.Owner), Line: int(e.Line)})
@@ -159,11 +161,30 @@ func (v *view) refs(nodes []corpus.Node, direction string, limit int) Refs {
 			target = found.Definitions[0].Site
 		}
 		ref := v.ref(g, e, target)
-		ref.Kind, ref.Confidence = facts.Call.String(), guessConfidence
+		if ref.Confidence = guessConfidence; e.Kind == facts.Unbound {
+			ref.Kind = facts.Call.String()
+		}
 		return ref
 	})
 	found.Guesses.Total = len(guesses)
 	return found
+}
+
+// guessesFor adds to the graph's own guesses those that only the text shows.
+func guessesFor(ctx context.Context, g *calls.Graph, nodes []corpus.Node, sets [][]corpus.Node) []corpus.Edge {
+	guesses, seen := g.Guesses(nodes), map[corpus.Edge]bool{}
+	for _, set := range sets[:min(len(sets), maxNamesakes)] {
+		reads, cut := g.UnboundReads(set[0])
+		if cut {
+			noticef(ctx, "only %d of the files that hold the name were searched for uses on unknown types", calls.MaxReadFiles)
+		}
+		for _, e := range append(reads, g.ThroughUnfollowed(set[0])...) {
+			if !seen[e] {
+				seen[e], guesses = true, append(guesses, e)
+			}
+		}
+	}
+	return guesses
 }
 
 func (v *view) ref(g *calls.Graph, e corpus.Edge, target Site) Ref {

@@ -42,7 +42,13 @@ func (req ContextRequest) check() (rank.Request, error) {
 	case len(req.Query) > maxQueryBytes:
 		return rank.Request{}, usagef("the query is longer than %d KB; give its key words", maxQueryBytes>>10)
 	}
-	return rank.Request{Query: rank.Parse(req.Query), Mode: rank.Mode(mode), Limit: req.Limit}, nil
+	q := rank.Parse(req.Query)
+	for _, glob := range slices.Concat(q.Paths, q.Files) {
+		if err := checkName(glob); err != nil {
+			return rank.Request{}, err
+		}
+	}
+	return rank.Request{Query: q, Mode: rank.Mode(mode), Limit: req.Limit}, nil
 }
 
 // Context searches by keywords and by meaning. Each result shows the part of a definition that matches.

@@ -88,10 +88,13 @@ func (v *view) meansFile(spec string) bool {
 	return err == nil && !info.IsDir() || strings.Contains(rel, "/") && v.Langs.Detect(rel, nil) != nil
 }
 
-// checkName refuses what is too long to be a name or a path.
+// checkName refuses what is too long for a name or a path, or too involved for a glob.
 func checkName(name string) error {
 	if len(name) > corpus.MaxName {
 		return usagef("a name or path has at most %d bytes, and %.40q… has %d", corpus.MaxName, name, len(name))
+	}
+	if corpus.Alternatives(name) > corpus.MaxAlternatives {
+		return usagef("the braces of %.40q… stand for more than %d patterns; use * or fewer of them", name, corpus.MaxAlternatives)
 	}
 	return nil
 }

@@ -123,13 +123,14 @@ func closure(starts []Node, edges func(Node) []Edge, follow func(Edge) (Node, bo
 }
 
 // Guesses returns the calls that bear the name of any of nodes, in a language
-// that could reach it, and whose target is not known or is an interface that it may fit.
+// that could reach it, and whose target is not known, or is an interface that it
+// may fit, or a namesake that is imported as its alternative.
 func (g *Graph) Guesses(nodes []Node) []Edge {
 	type question struct {
 		corpus       int32
 		name, family string
 	}
-	sites := g.throughShapes(nodes)
+	sites := append(g.throughShapes(nodes), g.throughFallbacks(nodes)...)
 	asked := map[question]bool{}
 	for _, n := range nodes {
 		if class, ok := g.Owner(n); ok && g.Record(n).Is(facts.Constructor) {

@@ -7,11 +7,7 @@ import (
 
 	"github.com/lode/lode/internal/corpus"
 	"github.com/lode/lode/internal/facts"
-	"github.com/lode/lode/internal/text"
 )
-
-// maxWrittenFiles bounds the files that are read to find how a name is written.
-const maxWrittenFiles = 200
 
 // AsWritten returns the repository's definitions that its code calls by a name
 // which is not theirs: after a variable or a module's alias (client.get, z.string),
@@ -23,14 +19,16 @@ func (g *Graph) AsWritten(spec string) []Node {
 	}
 	name, holds := spec[dot+1:], map[corpus.File]bool{}
 	mayHold := func(f corpus.File) bool {
-		if _, known := holds[f]; !known && len(holds) < maxWrittenFiles {
+		if _, known := holds[f]; !known && len(holds) < MaxReadFiles {
 			src, _ := g.Source(f)
 			holds[f] = bytes.Contains(src, []byte(spec))
 		}
 		return holds[f]
 	}
-	return slices.DeleteFunc(g.Named(0, name), func(n Node) bool {
-		return g.Brief(n).Name != name || !slices.ContainsFunc(g.In(n), func(e Edge) bool {
+	nodes := append(slices.DeleteFunc(g.Named(0, name), func(n Node) bool { return g.Brief(n).Name != name }), g.aliased(name)...)
+	slices.SortFunc(nodes, corpus.Compare)
+	return slices.DeleteFunc(slices.Compact(nodes), func(n Node) bool {
+		return !slices.ContainsFunc(g.In(n), func(e Edge) bool {
 			if e.Kind != facts.Call && e.Kind != facts.Reference || !mayHold(e.Owner) {
 				return false
 			}
@@ -42,12 +40,9 @@ func (g *Graph) AsWritten(spec string) []Node {
 }
 
 func (g *Graph) aliased(name string) []Node {
-	terms := text.Terms(name)
-	if len(terms) == 0 {
-		return nil
-	}
 	var nodes []Node
-	for _, f := range g.filesWith(terms[len(terms)-1]) {
+	files := g.filesWith(name)
+	for _, f := range files[:min(len(files), MaxReadFiles)] {
 		for _, e := range g.Own(Node{File: f}, facts.Exports) {
 			if e.Name == name {
 				nodes = append(nodes, e.To)

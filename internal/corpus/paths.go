@@ -63,6 +63,20 @@ func (v *View) Scope(corpus int32, pattern string) string {
 	return pattern
 }
 
+// MaxAlternatives is how many patterns the braces of one glob may stand for. Each is tried on every file.
+const MaxAlternatives = 256
+
+// Alternatives is at least the number of patterns that a glob's braces stand for, or else above MaxAlternatives.
+func Alternatives(glob string) int {
+	product := 1
+	for _, group := range strings.Split(glob, "{")[1:] {
+		if product *= strings.Count(group, ",") + 1; product > MaxAlternatives {
+			break
+		}
+	}
+	return product
+}
+
 // InScope reports whether a path is, or lies under, what a pattern names at
 // any depth: "api" and "api/*" both hold src/api/v1/users.py. A leading "/" or "./" anchors the pattern.
 func InScope(pattern, file string) bool {

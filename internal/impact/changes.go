@@ -98,6 +98,12 @@ func changedFiles(ctx context.Context, root, commit string) ([]changedFile, erro
 		return nil, err
 	}
 	paths := strings.Split(string(staged)+string(unstaged), "\x00")
+	// Git lists another worktree inside this one as a new folder.
+	for _, other := range gitcmd.Worktrees(root) {
+		if rel, err := filepath.Rel(root, other); err == nil {
+			paths = slices.DeleteFunc(paths, func(p string) bool { return p == filepath.ToSlash(rel)+"/" })
+		}
+	}
 	slices.Sort(paths)
 	var files []changedFile
 	for batch := range slices.Chunk(slices.Compact(paths)[1:], 200) {

@@ -29,10 +29,10 @@ func runRefs(ctx context.Context, r *lode.Repo, a Args) (Answer, error) {
 	answer.Notes = append(answer.Notes, mayBeLive(found)...)
 	switch guesses := found.Guesses; {
 	case len(guesses.Items) < guesses.Total:
-		answer.Notes = append(answer.Notes, fmt.Sprintf("%d of %d guesses: unresolved calls of the same name; --limit 0 lists all. %s",
+		answer.Notes = append(answer.Notes, fmt.Sprintf("%d of %d guesses: unresolved uses of the same name; --limit 0 lists all. %s",
 			len(guesses.Items), guesses.Total, beyondTheGraph))
 	case guesses.Total > 0:
-		answer.Notes = append(answer.Notes, render.Count(guesses.Total, "unresolved call")+" of the same name, listed as guesses. "+beyondTheGraph)
+		answer.Notes = append(answer.Notes, render.Count(guesses.Total, "unresolved use")+" of the same name, listed as guesses. "+beyondTheGraph)
 	case direction == "callers":
 		answer.Notes = append(answer.Notes, "No unresolved call has that name. "+beyondTheGraph)
 	}
