@@ -51,6 +51,14 @@ def visit(function: Cursor) -> None:
                 calls[site].add(place(target))
 
 
+@functools.cache
+def files_defining(name: str) -> int:
+    """Count the files that seem to hold a body of name, those for other platforms included."""
+    pattern = re.compile(rf"^(?!static)(?:\w[\w \t*]*[ *])?{re.escape(name)} ?\([^;{{]*\{{".encode(), re.MULTILINE)
+    return sum(name.encode() in text and bool(pattern.search(text)) for text in sources.values())
+
+
+@functools.cache
 def arms(name: str, at: Place) -> set[Place]:
     """Add the definitions of name in other arms of an #if in the same file, which are the same symbol."""
     pattern = rf"^(?:[ \t]*#[ \t]*define[ \t]+{re.escape(name)}\b|(?:\w[\w \t*]*[ *])?{re.escape(name)} ?\([^;{{]*\{{)".encode()
@@ -73,13 +81,11 @@ for path in sorted(p for p in sources if p.endswith(".c")):
                 bodies[top.spelling].add(place(top))
             visit(top)
 
-known: dict[tuple[str, Place], set[Place]] = {}
 for (path, line, name), found in sorted(calls.items()):
     targets = {t for t in found if t is not None}
     if None in found and bodies[name]:
-        targets = bodies[name]
+        # With a body for each platform, the prototype is right too.
+        targets = bodies[name] | (targets if files_defining(name) > 1 else set())
     for target in sorted(targets) if path != "-" else ():
-        if (name, target) not in known:
-            known[name, target] = arms(name, target)
-        for file, at in sorted(known[name, target]):
+        for file, at in sorted(arms(name, target)):
             print(path, line, line, name, file, at, at, sep="\t")

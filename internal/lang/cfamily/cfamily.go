@@ -19,7 +19,7 @@ import (
 	"github.com/lode/lode/internal/syntax"
 )
 
-const version = 1
+const version = 2
 
 // Languages are this package's lines in the table of languages.
 var Languages = []*lang.Language{{
@@ -104,6 +104,7 @@ type extractor struct {
 	functions  map[string]visibility
 	pointers   map[string]bool
 	namespaces map[string]bool
+	renames    map[string]int32
 	scratch    []byte
 }
 
@@ -150,7 +151,7 @@ func (e *extractor) leave() { e.nesting-- }
 func view(b []byte) string { return unsafe.String(unsafe.SliceData(b), len(b)) }
 
 var extractors = sync.Pool{New: func() any {
-	return &extractor{functions: map[string]visibility{}, pointers: map[string]bool{}, namespaces: map[string]bool{}}
+	return &extractor{functions: map[string]visibility{}, pointers: map[string]bool{}, namespaces: map[string]bool{}, renames: map[string]int32{}}
 }}
 
 func extract(file string, src []byte, cpp bool) (*facts.File, error) {
@@ -188,11 +189,12 @@ func (e *extractor) recycle() {
 	}
 	clear(e.functions)
 	clear(e.pointers)
+	clear(e.renames)
 	clear(e.namespaces)
 	clear(e.inlines)
 	*e = extractor{
 		lexer:   lexer{tokens: e.tokens[:0], comments: e.comments[:0], macros: e.macros[:0], open: e.open},
-		inlines: e.inlines[:0], functions: e.functions, pointers: e.pointers, namespaces: e.namespaces, scratch: e.scratch,
+		inlines: e.inlines[:0], functions: e.functions, pointers: e.pointers, namespaces: e.namespaces, renames: e.renames, scratch: e.scratch,
 	}
 	extractors.Put(e)
 }

@@ -82,14 +82,24 @@ func (e *extractor) defineMacro(m macro) {
 		e.Close()
 		e.Within(previous)
 	}
+	conditional := m.conditionals > 1 || m.conditionals == 1 && !e.header
+	if conditional && !m.function && end == body+1 && e.kind(body) == ident && !isCapitals(text) {
+		e.renames[v.Name] = def
+	}
 	e.inlines = append(e.inlines, binding)
 }
 
 // bindInlines binds macros and a header's static functions, but for those that
-// stand in for a function of that name where it is configured away.
+// stand in for a function of that name where it is configured away, and those
+// that rename one in a single configuration: "#define unlink _unlink" with no #else.
 func (e *extractor) bindInlines() {
 	for _, v := range e.inlines {
-		if e.functions[v.Name] != external {
+		if def, ok := e.renames[v.Name]; ok && def != v.Def {
+			delete(e.renames, v.Name)
+		}
+	}
+	for _, v := range e.inlines {
+		if e.functions[v.Name] != external && e.renames[v.Name] == 0 {
 			e.BindIn(facts.TopLevel, v)
 		}
 	}
