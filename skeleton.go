@@ -111,6 +111,8 @@ func (v *view) skeleton(f corpus.File) Skeleton {
 		s.Note = "parts of the file did not parse, so definitions may be missing"
 	case len(defs) == 1 && (l == nil || l.Prose):
 		s.Note = "no symbol support for this kind of file; it is searchable as text"
+	case len(s.Symbols) == 0 && len(v.Own(corpus.Node{File: f}, facts.Exports)) > 0:
+		s.Note = "only passes names on; public-api lists them"
 	}
 	return s
 }

@@ -1,6 +1,7 @@
 package lode
 
 import (
+	"fmt"
 	"os"
 	"path"
 	"path/filepath"
@@ -56,13 +57,17 @@ func (v *view) lookup(spec string) ([]corpus.Node, error) {
 			return nil, err
 		}
 	}
+	g, tidy := calls.New(v.View), corpus.Tidy(spec)
 	if len(nodes) == 0 {
-		nodes = calls.New(v.View).AsWritten(corpus.Tidy(spec))
+		nodes = g.Inherited(tidy)
+	}
+	if len(nodes) == 0 {
+		nodes = g.AsWritten(tidy)
 	}
 	if len(nodes) > 0 {
 		return nodes, nil
 	}
-	if file, ok := corpus.CutLines(corpus.Tidy(spec)); ok {
+	if file, ok := corpus.CutLines(tidy); ok {
 		if files := v.FilesLike(0, file); len(files) > 0 {
 			return nil, &NotFoundError{What: "line", Name: spec, Hint: "the file has " + plural(int(v.Defs(files[0])[0].End), "line")}
 		}
@@ -71,11 +76,22 @@ func (v *view) lookup(spec string) ([]corpus.Node, error) {
 	if v.meansFile(spec) {
 		return nil, v.noFile(spec)
 	}
-	err := &NotFoundError{What: "symbol", Name: spec, Suggestions: v.suggestNodes(corpus.Tidy(spec)), Hint: v.unindexedHint()}
+	return nil, v.noSymbol(spec)
+}
+
+func (v *view) noSymbol(spec string) error {
+	tidy := corpus.Tidy(spec)
+	err := &NotFoundError{What: "symbol", Name: spec, Suggestions: v.suggestNodes(tidy), Hint: v.unindexedHint()}
+	if owner, _ := calls.CutMember(tidy); owner != "" {
+		if found := v.Defined(0, owner); len(found) == 1 && v.Record(found[0]).Kind == facts.Class {
+			s := v.symbol(found[0])
+			err.Hint = fmt.Sprintf("%s at %s:%d declares no such member; what is only assigned, as to self.x, is no symbol", s.Name, s.Path, s.Line)
+		}
+	}
 	if err.Hint == "" && len(err.Suggestions) == 0 {
 		err.Hint = "`lode symbols` takes wildcards, and `lode context` searches all text"
 	}
-	return nil, err
+	return err
 }
 
 // meansFile reports whether a name that matched nothing was meant as a path: it is one on disk, or has a source file's form.

@@ -39,6 +39,32 @@ func (g *Graph) AsWritten(spec string) []Node {
 	})
 }
 
+// Inherited returns what Class.member means where only a base or an embedded type defines the member.
+func (g *Graph) Inherited(spec string) []Node {
+	class, member := CutMember(spec)
+	if class == "" {
+		return nil
+	}
+	var nodes []Node
+	for _, c := range g.Defined(0, class) {
+		for _, base := range closure([]Node{c}, g.Out, func(e Edge) (Node, bool) { return e.To, e.Kind == facts.Inherits }) {
+			if found := g.Defined(base.File.Corpus, g.Name(base)+"."+member); len(found) > 0 {
+				nodes = append(nodes, found...)
+				break
+			}
+		}
+	}
+	slices.SortFunc(nodes, corpus.Compare)
+	return slices.Compact(nodes)
+}
+
+// CutMember splits a qualified name before its last part. owner is "" for a plain name.
+func CutMember(spec string) (owner, member string) {
+	dotted := corpus.Dotted(spec)
+	dot := strings.LastIndexByte(dotted, '.')
+	return dotted[:max(dot, 0)], dotted[dot+1:]
+}
+
 func (g *Graph) aliased(name string) []Node {
 	var nodes []Node
 	files := g.filesWith(name)

@@ -101,7 +101,7 @@ func (v *View) lookup(corpus int32, spec string) []Node {
 	if len(strong) > 0 {
 		return strong
 	}
-	if passed := v.passedOn(corpus, spec); len(passed) > 0 {
+	if passed := v.PassedOn(corpus, spec); len(passed) > 0 {
 		return passed
 	}
 	if modules := v.Modules(corpus, spec); len(modules) > 0 {
@@ -202,8 +202,8 @@ func (v *View) Defined(corpus int32, spec string) []Node {
 	return partial
 }
 
-// passedOn finds module.name, or module.name.member, where the module only re-exports name.
-func (v *View) passedOn(corpus int32, spec string) []Node {
+// PassedOn finds module.name, or module.name.member, where the module only re-exports name.
+func (v *View) PassedOn(corpus int32, spec string) []Node {
 	parts := strings.Split(Dotted(spec), ".")
 	var nodes []Node
 	for at := len(parts) - 1; at >= max(1, len(parts)-2) && len(nodes) == 0; at-- {
