@@ -63,6 +63,8 @@ type Rules struct {
 	// one name stay apart, namesakes that rank alike are never chosen between, and
 	// a prototype refers to its body.
 	Linked bool
+	// Includes reports whether from, by its Variant, includes the file at path. It settles ties that Prefer leaves.
+	Includes func(from Source, path string) bool
 
 	// Call names the method that calling an object runs: "__call__", "invoke", "apply".
 	Call string

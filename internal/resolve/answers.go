@@ -56,7 +56,11 @@ func (s *summer) answer(key facts.Key, sum uint64) { s.answers = append(s.answer
 
 func (s *summer) answerScopes() {
 	if !s.rules.Global || s.rules.Locate != nil {
-		s.answer(s.moduleSpace().key(askExists), xxh3.HashString(s.Package))
+		sum := xxh3.HashString(s.Package)
+		if s.rules.Includes != nil {
+			sum = mix(sum, xxh3.HashString(s.Variant))
+		}
+		s.answer(s.moduleSpace().key(askExists), sum)
 	}
 	extended := map[space]bool{}
 	for i := range s.Scopes {

@@ -288,6 +288,9 @@ func (r *run) valueOfHit(h *hit, md mode) *value {
 	if h.unit == nil {
 		return h.value
 	}
+	if h.rival && h.unit.rules.Linked && !h.isFunc() {
+		return nil // its members would be guesses too
+	}
 	inner := md
 	if md == asCallee {
 		inner = asValue

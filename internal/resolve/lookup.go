@@ -189,7 +189,37 @@ func namedAfter(file, name string) bool {
 
 // shared looks a name up in a space that many files may add to.
 func (r *run) shared(from *unit, corpus int32, s space, name word, md mode) []hit {
-	return choose(from, fitting(r.gather(from, corpus, s.key(name.hash), maxProviders), md))
+	hits := choose(from, fitting(r.gather(from, corpus, s.key(name.hash), maxProviders), md))
+	if from.rules.Includes == nil || !some(hits, func(h *hit) bool { return h.rival }) || some(hits, func(h *hit) bool { return !h.rival && !h.isDeclaration() }) {
+		return hits
+	}
+	// Of headers that rank alike, one that from's own headers include wins.
+	headers := r.included(from)
+	seen := keep(fitting(r.gather(from, corpus, s.key(name.hash), maxProviders), md), func(h *hit) bool {
+		return slices.ContainsFunc(headers, func(via lang.Source) bool { return from.rules.Includes(via, h.unit.path) })
+	})
+	if some(seen, func(h *hit) bool { return !h.isDeclaration() }) {
+		return choose(from, seen)
+	}
+	return hits
+}
+
+// included lists the files that u includes itself.
+func (r *run) included(u *unit) []lang.Source {
+	list, ok := r.includes[u]
+	if ok {
+		return list
+	}
+	for i := range u.Sites {
+		if s := &u.Sites[i]; s.Kind == facts.Import && u.Nodes[s.Expr].Op == facts.OpImport {
+			if f, ok := r.moduleFile(r.module(u, u.Names[u.Nodes[s.Expr].Name])); ok {
+				header := r.load(f)
+				list = append(list, lang.Source{Path: header.path, Variant: header.Variant})
+			}
+		}
+	}
+	r.includes[u] = list
+	return list
 }
 
 // choose decides between the files that define one name. Declarations stay

@@ -6,6 +6,7 @@ import (
 	"runtime/debug"
 
 	"github.com/lode/lode/internal/facts"
+	"github.com/lode/lode/internal/lang"
 )
 
 // Bounds on the work for one site. Beyond them a value is unknown.
@@ -31,6 +32,7 @@ type run struct {
 	classes   map[corpusKey]*class
 	stars     map[corpusKey][]*value
 	installed map[dependencyKey][]int32
+	includes  map[*unit][]lang.Source
 	preludes  []*unit
 	depth     int
 	steps     int
@@ -71,6 +73,7 @@ func newRun(r *Resolver) *run {
 		classes:   map[corpusKey]*class{},
 		stars:     map[corpusKey][]*value{},
 		installed: map[dependencyKey][]int32{},
+		includes:  map[*unit][]lang.Source{},
 	}
 }
 
@@ -88,6 +91,7 @@ func (r *run) reset() {
 	clear(r.classes)
 	clear(r.stars)
 	clear(r.installed)
+	clear(r.includes)
 }
 
 func (r *run) load(f File) *unit {

@@ -19,14 +19,14 @@ import (
 	"github.com/lode/lode/internal/syntax"
 )
 
-const version = 2
+const version = 3
 
 // Languages are this package's lines in the table of languages.
 var Languages = []*lang.Language{{
 	Name: "c", Extensions: []string{".c", ".h"}, Version: version,
 	Extract: func(path string, src []byte) (*facts.File, error) { return extract(path, src, false) },
 	Rules: &lang.Rules{
-		Scoping: cScoping, Family: "c", Linked: true, BareNames: true, Locate: locate, Prefer: prefer,
+		Scoping: cScoping, Family: "c", Linked: true, BareNames: true, Locate: locate, Prefer: prefer, Includes: includes,
 		OtherName: func(name string) string { return strings.TrimPrefix(name, tagPrefix) },
 	},
 }, {
@@ -34,7 +34,7 @@ var Languages = []*lang.Language{{
 	Extensions: []string{".cc", ".cpp", ".cxx", ".c++", ".cu", ".h", ".hh", ".hpp", ".hxx", ".h++", ".cuh", ".inl", ".ipp", ".tcc", ".tpp"},
 	Extract:    func(path string, src []byte) (*facts.File, error) { return extract(path, src, true) },
 	Rules: &lang.Rules{
-		Scoping: cppScoping, Family: "c", Linked: true, BareNames: true, Locate: locate, Prefer: prefer,
+		Scoping: cppScoping, Family: "c", Linked: true, BareNames: true, Locate: locate, Prefer: prefer, Includes: includes,
 		OtherName: func(name string) string { return tagPrefix + name },
 		Prelude:   prelude, PreludePath: "prelude.hpp", Call: "operator()", Iterate: []string{"begin", "operator*"},
 	},

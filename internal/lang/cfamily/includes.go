@@ -30,7 +30,7 @@ func (e *extractor) describeFile(file string) {
 	}
 	for _, include := range e.includes {
 		e.Site(facts.Import, include.line, e.Import(include.spec))
-		variant.WriteString("\n" + strings.TrimLeft(include.spec[1:], "./"))
+		variant.WriteString("\n" + include.spec)
 	}
 	e.SetVariant(variant.String())
 	if e.header {
@@ -110,7 +110,7 @@ func includes(from lang.Source, header string) bool {
 		return false
 	}
 	for spec := range strings.SplitSeq(from.Variant, "\n") {
-		root, ok := strings.CutSuffix(header, spec)
+		root, ok := strings.CutSuffix(header, strings.TrimLeft(spec, `"<./`))
 		if ok && (root == "" || strings.HasSuffix(root, "/")) && strings.HasPrefix(from.Path, strings.TrimSuffix(root, "include/")) {
 			return true
 		}
