@@ -93,12 +93,20 @@ func (g *Graph) Mention(e Edge) bool {
 
 // Callers returns the distinct definitions that use any of nodes, the most telling first.
 func (g *Graph) Callers(nodes ...Node) []Node {
-	return g.ends(nodes, g.In, func(e Edge) (Node, bool) { return e.From, Counts(e) })
+	return g.ends(nodes, g.In, func(e Edge) (Node, bool) { return e.From, Counts(e) && !g.declares(e) })
+}
+
+// declares reports whether e leads from a prototype to its body, which is no use of it.
+func (g *Graph) declares(e Edge) bool {
+	if e.Kind != facts.Reference || !g.Record(e.From).Is(facts.Declaration) {
+		return false
+	}
+	return g.Brief(e.From).Name == g.Brief(e.To).Name
 }
 
 // Callees returns the distinct definitions that any of nodes uses, other than by a Mention, the most telling first.
 func (g *Graph) Callees(nodes ...Node) []Node {
-	return g.ends(nodes, g.Out, func(e Edge) (Node, bool) { return e.To, Counts(e) && !g.Mention(e) })
+	return g.ends(nodes, g.Out, func(e Edge) (Node, bool) { return e.To, Counts(e) && !g.Mention(e) && !g.declares(e) })
 }
 
 func (g *Graph) ends(nodes []Node, edges func(Node) []Edge, end func(Edge) (Node, bool)) []Node {

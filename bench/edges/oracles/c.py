@@ -41,8 +41,10 @@ def visit(function: Cursor) -> None:
         if call.kind != CursorKind.CALL_EXPR or not call.spelling:
             continue
         target, site = call.referenced, (*place(call), call.spelling)
+        if target is not None and target.kind == CursorKind.VAR_DECL:
+            continue  # lode leads to the variable, as in other languages
         if target is None or target.kind != CursorKind.FUNCTION_DECL:
-            calls[site].add(("-", 0))  # through a pointer
+            calls[site].add(("-", 0))  # through a field or a parameter
         elif written(call, r"\s*\("):
             if target.get_definition() is not None:
                 calls[site].add(place(target.get_definition()))
