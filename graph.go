@@ -9,6 +9,7 @@ import (
 
 	"github.com/lode/lode/internal/calls"
 	"github.com/lode/lode/internal/corpus"
+	"github.com/lode/lode/internal/facts"
 	"github.com/lode/lode/internal/link"
 )
 
@@ -62,6 +63,7 @@ func (v *view) graphFields(n corpus.Node) *GraphFields {
 
 func (v *view) fieldsOf(nodes, callers, callees, peers []corpus.Node, limit int) *GraphFields {
 	f := &GraphFields{
+		Flavor: v.flavor(nodes[0]), File: v.ShownPath(nodes[0].File),
 		InDegree: len(callers), OutDegree: len(callees),
 		Callers: v.names(callers, limit), Callees: v.names(callees, limit), CoDispatched: v.names(peers, limit),
 	}
@@ -69,6 +71,18 @@ func (v *view) fieldsOf(nodes, callers, callees, peers []corpus.Node, limit int)
 		f.PageRank = max(f.PageRank, v.pageRank(n))
 	}
 	return f
+}
+
+// flavor is kosha's word for a kind.
+func (v *view) flavor(n corpus.Node) string {
+	switch kind := v.kindOf(n); kind {
+	case facts.Variable:
+		return "name"
+	case facts.Type:
+		return "class"
+	default:
+		return kind.String()
+	}
 }
 
 // names gives overloads, which stand together, one name.

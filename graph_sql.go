@@ -36,6 +36,9 @@ type Node struct {
 	PageRank  float64 `json:"pagerank"`
 	InDegree  int     `json:"in_degree"`
 	OutDegree int     `json:"out_degree"`
+	// Flavor and File are Kind and Path, as kosha calls them.
+	Flavor string `json:"flavor"`
+	File   string `json:"file"`
 }
 
 // An Edge is one site at which a definition uses another.
@@ -62,7 +65,7 @@ func (r *Repo) Nodes(ctx context.Context, req GraphRequest) (List[Node], error) 
 		return listOf(rows, req.Limit, func(row int) Node {
 			n := t.nodes()[row]
 			s := v.site(n)
-			return Node{s.Node, v.ownName(n), v.Record(n).Kind.String(), s.Path, s.Line, v.pageRank(n), len(t.g.Callers(n)), len(t.g.Callees(n))}
+			return Node{s.Node, v.ownName(n), v.Record(n).Kind.String(), s.Path, s.Line, v.pageRank(n), len(t.g.Callers(n)), len(t.g.Callees(n)), v.flavor(n), s.Path}
 		}), err
 	})
 }
@@ -169,6 +172,8 @@ func (t tables) nodeTable() sqlfilter.Table {
 		{"pagerank", "REAL", func(n corpus.Node) any { return v.pageRank(n) }},
 		{"in_degree", "INTEGER", func(n corpus.Node) any { return int64(len(t.g.Callers(n))) }},
 		{"out_degree", "INTEGER", func(n corpus.Node) any { return int64(len(t.g.Callees(n))) }},
+		{"flavor", "TEXT", func(n corpus.Node) any { return v.flavor(n) }},
+		{"file", "TEXT", func(n corpus.Node) any { return v.ShownPath(n.File) }},
 	}...)
 }
 

@@ -235,15 +235,8 @@ func noticeMissing(ctx context.Context, env *deps.Env) {
 		for ; len(rest) > 0 && rest[0].Remedy == first.Remedy; rest = rest[1:] {
 			names = append(names, rest[0].Name)
 		}
-		noticef(ctx, "declared but %s: %s; run `%s`", lackOf(first), some(names), first.Remedy)
+		noticef(ctx, "declared but %s: %s; run `%s`", first.State, some(names), first.Remedy)
 	}
-}
-
-func lackOf(m deps.Missing) string {
-	if m.Ecosystem == "maven" {
-		return "without a sources jar"
-	}
-	return "not installed"
 }
 
 // unindexedHint says in one line what is installed and declared, but not indexed.

@@ -16,7 +16,7 @@ func noPackage(env *deps.Env, name string) error {
 	err := &NotFoundError{What: "installed package", Name: name}
 	for _, m := range env.Missing {
 		if want := deps.Canonical(name); want == deps.Canonical(m.Name) || want == deps.Canonical(deps.ShortName(m.Name)) {
-			err.Hint = "it is declared but " + lackOf(m) + "; run `" + m.Remedy + "`"
+			err.Hint = "it is declared but " + m.State + "; run `" + m.Remedy + "`"
 			return err
 		}
 	}

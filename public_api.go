@@ -3,6 +3,7 @@ package lode
 import (
 	"cmp"
 	"context"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -81,7 +82,11 @@ func (v *view) publicItems(ctx context.Context, name string) ([]*api.Item, error
 	if err != nil {
 		return nil, err
 	}
-	items := slices.DeleteFunc(api.Of(calls.New(v.View), s.public).Items, func(item *api.Item) bool {
+	var items []*api.Item
+	for _, modules := range v.byVersion(s.public) {
+		items = append(items, api.Of(calls.New(v.View), modules).Items...)
+	}
+	items = slices.DeleteFunc(items, func(item *api.Item) bool {
 		return item.Member && v.Record(item.Nodes[0]).Kind == facts.Variable
 	})
 	own := slices.DeleteFunc(slices.Clone(items), func(item *api.Item) bool { return !slices.Contains(s.corpora, item.Nodes[0].File.Corpus) })
@@ -98,7 +103,27 @@ func (v *view) publicItems(ctx context.Context, name string) ([]*api.Item, error
 			v.noticeGaps(ctx, c, len(items) == 0 || !s.whole && slices.ContainsFunc(s.public, passesOn))
 		}
 	}
+	if len(items) == 0 && s.whole && !slices.Contains(s.corpora, 0) {
+		noticef(ctx, "no exports can be read from the source of %s; it may be compiled, or make its names at run time. Install its type stubs, if it has any", name)
+	}
 	return items, nil
+}
+
+// byVersion keeps apart the modules of several versions of a package, which use the same names.
+func (v *view) byVersion(modules []api.Module) (groups [][]api.Module) {
+	group, versions := map[int32]int{}, map[string]int{}
+	for _, m := range modules {
+		c := m.File.Corpus
+		if _, known := group[c]; !known && c > 0 {
+			group[c] = versions[v.PackageOf(c).Name]
+			versions[v.PackageOf(c).Name]++
+		}
+		if group[c] == len(groups) {
+			groups = append(groups, nil)
+		}
+		groups[group[c]] = append(groups[group[c]], m)
+	}
+	return groups
 }
 
 // noticeGaps names what may be missing from a package's API.
@@ -170,6 +195,22 @@ func publicModules(v *corpus.View, set *library.Set, c int32) (modules []api.Mod
 	for _, m := range set.Public(c) {
 		if f, ok := v.FileAt(c, m.Path); ok {
 			modules = append(modules, api.Module{File: f, Name: m.Name})
+		}
+	}
+	if len(modules) == 1 && v.PackageOf(c).Ecosystem == "npm" && len(calls.New(v).Own(corpus.Node{File: modules[0].File}, facts.Exports)) == 0 {
+		return append(modules, modulesBeside(v, modules[0])...)
+	}
+	return modules
+}
+
+// modulesBeside stands in for a main module that builds its exports at run time:
+// such a package is also imported a module at a time, as "lodash/chunk" is.
+func modulesBeside(v *corpus.View, main api.Module) (modules []api.Module) {
+	dir, _ := path.Split(v.Path(main.File))
+	for f := range v.Files(main.File.Corpus, dir) {
+		file := v.Path(f)
+		if name := file[len(dir):]; f != main.File && v.Flags(f)&segment.Prose == 0 && name[0] != '_' && !strings.Contains(name, "/") {
+			modules = append(modules, api.Module{File: f, Name: main.Name + "/" + strings.TrimSuffix(strings.TrimSuffix(file, path.Ext(file)), ".d")})
 		}
 	}
 	return modules

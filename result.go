@@ -9,7 +9,8 @@ type Result struct {
 	Metadata Metadata `json:"metadata"`
 	// Lines has the line number of each line of Content, and 0 for a line that marks a gap.
 	Lines []int `json:"-"`
-	// GraphFields is nil where they were not asked for.
+	// Node is the name in the graph. It is empty, and GraphFields nil, where they were not asked for.
+	Node string `json:"node,omitempty"`
 	*GraphFields
 	// Explain holds the signals behind Score, on request.
 	Explain []Signal `json:"explain,omitempty"`
@@ -34,6 +35,9 @@ type Metadata struct {
 
 // GraphFields place a definition in the call graph. They count bound edges only.
 type GraphFields struct {
+	// Flavor and File are the kind and the path, as kosha calls them.
+	Flavor       string   `json:"flavor"`
+	File         string   `json:"file"`
 	PageRank     float64  `json:"pagerank"`
 	InDegree     int      `json:"in_degree"`
 	OutDegree    int      `json:"out_degree"`

@@ -168,7 +168,7 @@ func (v *view) found(ranking *rank.Ranking, hit rank.Hit, src []byte, size int, 
 	snippet := ranking.Snippet(src, hit, place, size)
 	result.Content, result.Lines, result.Score = snippet.Text, snippet.Lines, rounded(hit.Score)
 	if !req.NoGraph {
-		result.GraphFields = v.graphFields(hit.Node)
+		result.Node, result.GraphFields = result.Metadata.ModName, v.graphFields(hit.Node)
 	}
 	for signal, value := range hit.Signals {
 		if req.Explain && rounded(value) != 0 {

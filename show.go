@@ -34,7 +34,7 @@ func (r *Repo) Show(ctx context.Context, req ShowRequest) (List[Result], error) 
 		var failed error
 		list := listOf(nodes, req.Limit, func(n corpus.Node) Result {
 			result := v.result(n)
-			result.GraphFields = v.graphFields(n)
+			result.Node, result.GraphFields = result.Metadata.ModName, v.graphFields(n)
 			src, err := v.Source(n.File)
 			if err != nil {
 				failed = fmt.Errorf("reading %s: %w", result.Metadata.Path, err)

@@ -3,7 +3,7 @@ package deps
 import "github.com/lode/lode/internal/wire"
 
 // Version rises whenever discovery, or the choice of a package's files, gives another result.
-const Version = 1
+const Version = 2
 
 // Transfer writes e to, or reads it from, a stored form. Every query reads
 // that, so it is a flat run of numbers and strings rather than JSON.
@@ -18,7 +18,7 @@ func (e *Env) Transfer(c *wire.Codec) {
 		wire.Slice(c, &p.Requires, func(i *int) { wire.Int(c, i) })
 		wire.Int(c, &p.Flags)
 	})
-	wire.Slice(c, &e.Missing, func(m *Missing) { c.Strings(&m.Ecosystem, &m.Name, &m.Version, &m.Remedy) })
+	wire.Slice(c, &e.Missing, func(m *Missing) { c.Strings(&m.Ecosystem, &m.Name, &m.Version, &m.State, &m.Remedy) })
 	wire.Slice(c, &e.Problems, func(p *Problem) { c.Strings(&p.Path, &p.Reason) })
 	wire.Slice(c, &e.Own, c.String)
 	f := &e.fingerprint

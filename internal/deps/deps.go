@@ -57,6 +57,8 @@ type Missing struct {
 	Ecosystem, Name string
 	// Version is empty unless a manifest pins it.
 	Version string
+	// State says what is wrong, as "not installed".
+	State string
 	// Remedy is the command that installs it.
 	Remedy string
 }

@@ -97,11 +97,16 @@ func (s *Scan) Name(name string) {
 	}
 }
 
-// Lack records a declared package that has no source here.
+// Lack records a declared package that is not installed.
 func (s *Scan) Lack(name, version, remedy string) {
+	s.LackSource(name, version, "not installed", remedy)
+}
+
+// LackSource records a declared package whose source cannot be had, and why.
+func (s *Scan) LackSource(name, version, state, remedy string) {
 	known := func(m Missing) bool { return m.Ecosystem == s.eco.Name && m.Name == name }
 	if !slices.ContainsFunc(s.env.Missing, known) {
-		s.env.Missing = append(s.env.Missing, Missing{s.eco.Name, name, version, remedy})
+		s.env.Missing = append(s.env.Missing, Missing{s.eco.Name, name, version, state, remedy})
 	}
 }
 

@@ -67,7 +67,7 @@ func (r *run) findMeaning(u *unit, n *facts.Node, md mode) meaning {
 	case facts.OpLocal:
 		return r.meaning(u, n.X, md)
 	case facts.OpVia:
-		if hits := r.member(r.value(u, n.X, asValue), name, md); len(hits) > 0 {
+		if hits := r.via(r.value(u, n.X, asValue), name, md); len(hits) > 0 {
 			return meaning{hits: hits}
 		}
 		if u.names(n.X) {

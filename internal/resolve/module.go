@@ -153,6 +153,16 @@ func (r *run) moduleMember(m *value, name word, md mode, seen search) []hit {
 	return nil
 }
 
+// via finds the member that stands in for v. Where a module stands for a class,
+// a static member of that name is the class's own and no export of the module.
+func (r *run) via(v *value, name word, md mode) []hit {
+	hits := r.member(v, name, md)
+	if len(hits) > 0 && v.is(kindModule) && r.moduleValue(v).is(kindMeta) {
+		return r.follow(r.shared(v.unit, v.at.corpus, v.at.space, name, md), md)
+	}
+	return hits
+}
+
 // moduleValue is what a module as a whole stands for, if anything.
 func (r *run) moduleValue(m *value) *value {
 	if !m.at.found || m.unit.rules.SharedModule {

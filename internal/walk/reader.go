@@ -146,6 +146,8 @@ func (r *reader) addFile(f *folder, e *dirent) {
 	reason := secretFile(e.name())
 	switch {
 	case reason != "":
+	case e.name() == ".pnp.cjs", e.name() == ".pnp.loader.mjs":
+		reason = "Yarn's loader of installed packages"
 	case !utf8.ValidString(e.name()):
 		reason = "name is not valid UTF-8"
 	case e.kind == symlink:

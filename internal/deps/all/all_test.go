@@ -49,7 +49,8 @@ func lay(t testing.TB, file string, save func(name string, data []byte) []byte) 
 	must(t, err)
 	f := &fixture{Archive: archive, top: deps.Real(t.TempDir())}
 	for name := range strings.FieldsSeq(`PATH VIRTUAL_ENV CONDA_PREFIX UV_PROJECT_ENVIRONMENT PYENV_VERSION POETRY_CACHE_DIR
-		POETRY_VIRTUALENVS_PATH XDG_CACHE_HOME XDG_CONFIG_HOME GOROOT GOPATH GOMODCACHE GOWORK GOENV CARGO_HOME MAVEN_OPTS GRADLE_USER_HOME`) {
+		POETRY_VIRTUALENVS_PATH POETRY_CONFIG_DIR WORKON_HOME XDG_DATA_HOME
+		XDG_CACHE_HOME XDG_CONFIG_HOME GOROOT GOPATH GOMODCACHE GOWORK GOENV CARGO_HOME MAVEN_OPTS GRADLE_USER_HOME`) {
 		t.Setenv(name, "")
 	}
 	t.Setenv("HOME", filepath.Join(f.top, "home"))
@@ -125,6 +126,9 @@ func (f *fixture) describe(t testing.TB) string {
 		slices.SortFunc(files, func(a, b deps.File) int { return strings.Compare(a.Path, b.Path) })
 		for _, file := range files {
 			text, _ := deps.ReadText(filepath.Join(p.Root, file.Path))
+			if file.Disk != "" && file.Lang == "" && p.Is(deps.Editable) {
+				fmt.Fprintf(&b, " %s as", file.Disk)
+			}
 			if admit := Ecosystems.Named(p.Ecosystem).Admit; admit == nil || admit(file.Path, text) {
 				fmt.Fprintf(&b, " %s%s%s%s", file.Path, map[bool]string{true: "*"}[file.Public], file.As, file.Extract)
 			}
@@ -132,7 +136,7 @@ func (f *fixture) describe(t testing.TB) string {
 		b.WriteString("\n")
 	}
 	for _, m := range env.Missing {
-		fmt.Fprintf(&b, "missing %s@%s: %s\n", m.Name, m.Version, m.Remedy)
+		fmt.Fprintf(&b, "%s %s@%s: %s\n", m.State, m.Name, m.Version, m.Remedy)
 	}
 	for _, p := range env.Problems {
 		fmt.Fprintf(&b, "problem %s: %s\n", p.Path, p.Reason)

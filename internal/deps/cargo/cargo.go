@@ -37,6 +37,7 @@ type manifest struct {
 	dependencies
 	Target    map[string]dependencies
 	Workspace dependencies
+	Patch     map[string]map[string]any
 }
 
 func (m *manifest) field(name string) string {
@@ -45,20 +46,28 @@ func (m *manifest) field(name string) string {
 }
 
 // A declaration is one line of a dependency table.
-type declaration struct{ key, name, path string }
+type declaration struct {
+	key, name, path string
+	// offered is set for a workspace's list and a patch, which no crate has to use.
+	offered bool
+}
 
 func (m *manifest) declarations() []declaration {
 	var all []declaration
-	for _, d := range append(slices.Collect(maps.Values(m.Target)), m.dependencies, m.Workspace) {
-		for _, table := range []map[string]any{d.Normal, d.Dev, d.Build} {
+	add := func(offered bool, tables ...map[string]any) {
+		for _, table := range tables {
 			for key, value := range table {
 				spec, _ := value.(map[string]any)
 				name, _ := spec["package"].(string)
 				dir, _ := spec["path"].(string)
-				all = append(all, declaration{key, cmp.Or(name, key), dir})
+				all = append(all, declaration{key, cmp.Or(name, key), dir, offered})
 			}
 		}
 	}
+	for _, d := range append(slices.Collect(maps.Values(m.Target)), m.dependencies) {
+		add(false, d.Normal, d.Dev, d.Build)
+	}
+	add(true, append(slices.Collect(maps.Values(m.Patch)), m.Workspace.Normal)...)
 	slices.SortFunc(all, func(a, b declaration) int {
 		return cmp.Or(cmp.Compare(a.key, b.key), cmp.Compare(a.name, b.name), cmp.Compare(a.path, b.path))
 	})
@@ -152,7 +161,9 @@ func (w *workspace) add() {
 		}
 	}
 	for _, d := range w.declared {
-		if _, own := w.members[d.name]; byName[d.name] == nil && d.path == "" && !own {
+		// A member that inherits a dependency has only its key; the workspace has its name and path.
+		inherited := slices.ContainsFunc(w.declared, func(o declaration) bool { return o.offered && o.key == d.key && (o.name != d.name || o.path != "") })
+		if _, own := w.members[d.name]; byName[d.name] == nil && d.path == "" && !own && !d.offered && !inherited {
 			w.Lack(d.name, "", "cargo fetch")
 		}
 	}

@@ -63,23 +63,29 @@ func suits(name string) bool {
 	return n == 0 || !among(systems, parts[n-1]) || parts[n-1] == runtime.GOOS
 }
 
-// builds evaluates a file's //go:build line with the default tags.
+// builds evaluates a file's //go:build line, or else its older +build lines, with the default tags.
 func builds(file string, src []byte) bool {
 	if path.Ext(file) != ".go" {
 		return true
 	}
-	for line := range bytes.Lines(src) {
-		if bytes.HasPrefix(line, []byte("package ")) {
+	all := true
+	for raw := range bytes.Lines(src) {
+		line := strings.TrimSpace(string(raw))
+		if strings.HasPrefix(line, "package ") {
 			break
 		}
-		if !bytes.HasPrefix(line, []byte("//go:build")) {
+		expr, err := constraint.Parse(line)
+		if err != nil {
 			continue
 		}
-		expr, err := constraint.Parse(strings.TrimSpace(string(line)))
-		return err != nil || expr.Eval(func(tag string) bool {
+		holds := expr.Eval(func(tag string) bool {
 			return tag == runtime.GOOS || tag == runtime.GOARCH || tag == "gc" || tag == "cgo" ||
 				strings.HasPrefix(tag, "go1.") || tag == "unix" && among(unixes, runtime.GOOS)
 		})
+		if constraint.IsGoBuild(line) {
+			return holds
+		}
+		all = all && holds
 	}
-	return true
+	return all
 }

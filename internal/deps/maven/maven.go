@@ -112,7 +112,7 @@ func (f *finder) add(scope string, module *pom, remedy string) {
 				}
 			}
 			if i < 0 && d.top && d.Type != "pom" && model.Packaging != "pom" {
-				f.Lack(d.name(), d.Version, remedy)
+				f.LackSource(d.name(), d.Version, "without a sources jar", remedy)
 			}
 		}
 		switch {

@@ -8,8 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tidwall/gjson"
-
 	"github.com/lode/lode/internal/deps"
 )
 
@@ -116,38 +114,6 @@ func (f form) isBuilt() bool {
 	return strings.HasPrefix(f.build, "dist") || strings.HasPrefix(f.build, "build")
 }
 
-// entries maps each subpath of a manifest to the files named for it, under any condition.
-func entries(doc gjson.Result) map[string][]string {
-	named := map[string][]string{}
-	var collect func(subpath string, v gjson.Result)
-	collect = func(subpath string, v gjson.Result) {
-		if v.Type == gjson.String {
-			named[subpath] = append(named[subpath], path.Clean(v.Str))
-		} else if v.IsObject() || v.IsArray() {
-			var elsewhere []gjson.Result
-			for key, inner := range v.ForEach {
-				switch {
-				case strings.HasPrefix(key.Str, "."):
-					collect(key.Str, inner)
-				case slices.Contains([]string{"", "types", "node", "import", "require", "default"}, key.Str):
-					collect(subpath, inner)
-				default: // for browsers and other platforms
-					elsewhere = append(elsewhere, inner)
-				}
-			}
-			for _, inner := range elsewhere {
-				collect(subpath, inner)
-			}
-		}
-	}
-	collect(".", doc.Get("exports"))
-	for _, field := range []string{"types", "typings", "main", "module"} {
-		collect(".", doc.Get(field))
-	}
-	named["."] = append(named["."], "index")
-	return named
-}
-
 // A choice is the one form that is indexed of each module.
 type choice struct {
 	// byFile holds every form under its path, with and without the extension.
@@ -251,46 +217,14 @@ func (c *choice) entry(targets []string) (string, bool) {
 	return best.file, best.file != ""
 }
 
-// exports maps what users import to the files that are indexed.
-func (c *choice) exports(named map[string][]string) map[string]string {
-	targets := map[string][]string{}
-	for subpath, patterns := range named {
-		if !strings.Contains(subpath, "*") {
-			targets[subpath] = patterns
-			continue
-		}
-		for _, pattern := range patterns {
-			before, after, wild := strings.Cut(pattern, "*")
-			for _, f := range c.forms {
-				middle, starts := strings.CutPrefix(f.file, before)
-				if middle, ends := strings.CutSuffix(middle, after); wild && starts && ends {
-					if key := strings.Replace(subpath, "*", middle, 1); named[key] == nil {
-						targets[key] = append(targets[key], f.file)
-					}
-				}
-			}
-		}
-	}
-	exports := map[string]string{"./*": "./*"}
-	for _, f := range c.forms {
-		// A deep import may name a form that is not indexed.
-		if best, ok := c.best[f.id()]; ok && bare(best.file) != bare(f.file) && len(named) == 1 {
-			exports["./"+strings.TrimSuffix(bare(f.file), "/index")] = "./" + best.file
-		}
-	}
-	for subpath, files := range targets {
-		if file, ok := c.entry(files); ok {
-			exports[subpath] = "./" + file
-		}
-	}
-	return exports
-}
-
 func files(p *deps.Package) ([]deps.File, error) {
+	text, _ := deps.ReadText(filepath.Join(p.Root, "package.json"))
+	doc, _ := parseManifest(text) // discovery has named a broken one
+	named := entries(doc)
 	all, err := deps.Walk(p.Root, func(dir string) bool {
 		switch dir {
 		case "test", "tests", "example", "examples", "docs", "benchmark", "benchmarks", "coverage":
-			return false
+			return leadsInto(named, dir)
 		}
 		name := path.Base(dir)
 		return name != "node_modules" && name != "__tests__" && name != "__mocks__" && (name != "tests" || !strings.HasPrefix(dir, "src/"))
@@ -305,9 +239,6 @@ func files(p *deps.Package) ([]deps.File, error) {
 			found = append(found, f)
 		}
 	}
-	text, _ := deps.ReadText(filepath.Join(p.Root, "package.json"))
-	doc, _ := parseManifest(text) // discovery has named a broken one
-	named := entries(doc)
 	c := choose(paths, named)
 	exports, names := c.exports(named), map[string]string{}
 	main := path.Clean(exports["."])

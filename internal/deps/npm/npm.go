@@ -97,7 +97,7 @@ func discover(s *deps.Scan) {
 					s.Watch(filepath.Join(s.Package(found).Root, "package.json"))
 				case found == workspace, own[name.Str], strings.HasPrefix(spec.Str, "workspace:"):
 				case section == "dependencies", section == "devDependencies":
-					s.Lack(name.Str, "", f.remedy())
+					f.lack(name.Str, scope)
 				}
 			}
 		}
@@ -115,16 +115,26 @@ func discover(s *deps.Scan) {
 	}
 }
 
-func (f *finder) remedy() string {
-	switch {
-	case f.Exists(f.Abs(".pnp.cjs")):
-		return "yarn config set nodeLinker node-modules && yarn install"
-	case f.Exists(f.Abs("pnpm-lock.yaml")):
-		return "pnpm install"
-	case f.Exists(f.Abs("yarn.lock")):
-		return "yarn install"
+// lack names the command of the package manager whose files lie nearest above scope.
+func (f *finder) lack(name, scope string) {
+	for dir := scope; ; dir = deps.Dir(dir) {
+		has := func(file string) bool { return f.Exists(filepath.Join(f.Abs(dir), file)) }
+		switch {
+		case has(".pnp.cjs"), has(".pnp.js"):
+			f.LackSource(name, "", "in Yarn's Plug'n'Play archives, which lode does not read", "yarn config set nodeLinker node-modules && yarn install")
+		case has("pnpm-lock.yaml"):
+			f.Lack(name, "", "pnpm install")
+		case has("yarn.lock"):
+			f.Lack(name, "", "yarn install")
+		case has("bun.lock"), has("bun.lockb"):
+			f.Lack(name, "", "bun install")
+		case has("package-lock.json"), dir == "":
+			f.Lack(name, "", "npm install")
+		default:
+			continue
+		}
+		return
 	}
-	return "npm install"
 }
 
 // offerAll adds everything in the node_modules of a folder of the repository.
@@ -176,9 +186,11 @@ func (f *finder) load(dir, name string) int {
 	if info, err := os.Stat(dir); err == nil && info.IsDir() {
 		resolved := deps.Real(dir)
 		var ok bool
-		if i, ok = f.known[resolved]; !ok {
+		// An alias links one folder under a second name.
+		key := filepath.Join(resolved, "\x00", name)
+		if i, ok = f.known[key]; !ok {
 			i = f.read(resolved, name)
-			f.known[resolved] = i
+			f.known[key] = i
 		}
 	}
 	f.known[dir] = i
@@ -202,10 +214,9 @@ func (f *finder) read(dir, name string) int {
 		}
 		f.Complain(file, deps.Reason(err)+"; reinstall the package")
 	}
-	repository := cmp.Or(doc.Get("repository.url").Str, doc.Get("repository").Str)
 	p := deps.Package{
 		Name: name, Version: doc.Get("version").Str, Summary: doc.Get("description").Str,
-		URL:  cmp.Or(doc.Get("homepage").Str, strings.TrimSuffix(strings.TrimPrefix(repository, "git+"), ".git")),
+		URL:  cmp.Or(doc.Get("homepage").Str, repositoryURL(cmp.Or(doc.Get("repository.url").Str, doc.Get("repository").Str))),
 		Path: dir, Root: dir, ImportRoot: name, Imports: []string{name},
 	}
 	if described, ok := strings.CutPrefix(name, "@types/"); ok {
@@ -223,6 +234,25 @@ func (f *finder) read(dir, name string) int {
 	i := f.Add(p)
 	f.queue = append(f.queue, pending{i, doc})
 	return i
+}
+
+// repositoryURL expands npm's short forms, as "user/name", "gitlab:user/name" and "git@host:user/name".
+func repositoryURL(repository string) string {
+	repository = strings.TrimSuffix(strings.TrimPrefix(repository, "git+"), ".git")
+	host, rest, qualified := strings.Cut(repository, ":")
+	switch {
+	case repository == "", host == "http", host == "https":
+		return repository
+	case !qualified:
+		return "https://github.com/" + repository
+	case host == "github", host == "gitlab":
+		host += ".com"
+	case host == "bitbucket":
+		host += ".org"
+	case strings.HasPrefix(rest, "//"):
+		return "https://" + strings.TrimPrefix(rest[2:], "git@")
+	}
+	return "https://" + strings.TrimPrefix(host, "git@") + "/" + rest
 }
 
 // nodeModules names Node's own modules, which @types/node declares one to a file.

@@ -17,6 +17,10 @@ type requirement struct {
 	optional bool
 	// extra is set where only an extra of the requiring package asks for it.
 	extra bool
+	// address is the path or URL of one that has no name.
+	address string
+	// manifest is the file that declares it.
+	manifest string
 }
 
 // parseRequirement reads the name of a PEP 508 line; ok is false for a path, a URL or an option.
@@ -84,7 +88,14 @@ func (p *project) readRequirements(text string) (includes []string) {
 		if file, ok := strings.CutPrefix(strings.Replace(line, "--requirement", "-r", 1), "-r"); ok {
 			includes = append(includes, strings.Trim(file, " ="))
 		}
-		p.require(line, false)
+		address := strings.TrimLeft(strings.TrimPrefix(strings.TrimPrefix(line, "--editable"), "-e"), " =")
+		if _, named := parseRequirement(line); named {
+			p.require(line, false)
+		} else if address != "" && address[0] != '-' && address[0] != '#' {
+			address, _, _ = strings.Cut(address, "[")
+			address, _, _ = strings.Cut(address, " ;")
+			p.requires = append(p.requires, requirement{address: strings.Trim(address, `"' `), optional: true})
+		}
 	}
 	return includes
 }

@@ -7,8 +7,6 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/tidwall/gjson"
-
 	"github.com/lode/lode/internal/deps"
 )
 
@@ -82,73 +80,14 @@ func topLevel(root, info, name string) []string {
 	})
 }
 
-// editableSource finds the working copy behind an editable install: the folder
-// that a .pth file or setuptools' finder adds to the import path, and the modules in it.
-func editableSource(site, info string, record []string) (root string, names []string) {
-	origin, _ := deps.ReadText(filepath.Join(info, "direct_url.json"))
-	marked := gjson.GetBytes(origin, "dir_info.editable").Bool()
-	if !marked && len(importNames(record)) > 0 {
-		return "", nil
-	}
-	for _, file := range record {
-		finder := strings.HasPrefix(file, "__editable__") && path.Ext(file) == ".py"
-		if !finder && path.Ext(file) != ".pth" {
-			continue
-		}
-		text, _ := deps.ReadText(filepath.Join(site, file))
-		if finder {
-			if root, names = parseFinder(string(text)); root != "" {
-				return root, names
-			}
-			continue
-		}
-		for line := range strings.Lines(string(text)) {
-			line = strings.TrimSpace(line)
-			if line != "" && line[0] != '#' && !strings.HasPrefix(line, "import ") && deps.Exists(deps.From(site, line)) {
-				root = deps.From(site, line)
-				return root, modulesIn(root)
-			}
-		}
-	}
-	return "", nil
-}
-
-// parseFinder reads MAPPING = {'name': '/path/to/name'} without running the module.
-func parseFinder(text string) (root string, names []string) {
-	_, rest, _ := strings.Cut(text, "\nMAPPING")
-	_, rest, _ = strings.Cut(rest, "{")
-	rest, _, _ = strings.Cut(rest, "}")
-	quoted := strings.Split(strings.ReplaceAll(rest, `"`, "'"), "'")
-	for i := 1; i+2 < len(quoted); i += 4 {
-		name, dir := quoted[i], strings.ReplaceAll(quoted[i+2], `\\`, `\`)
-		for range strings.Count(name, ".") + 1 {
-			dir = filepath.Dir(dir)
-		}
-		if root == "" || root == dir {
-			root, names = dir, append(names, name)
-		}
-	}
-	return root, names
-}
-
-func modulesIn(root string) []string {
-	found, _ := deps.Walk(root, func(dir string) bool {
-		switch dir {
-		case "docs", "examples", "build", "scripts", "test", "venv", "node_modules":
-			return false
-		}
-		return isIdentifier(path.Base(dir)) && strings.Count(dir, "/") < 2
-	}, func(file string) bool { return file != "setup.py" && file != "noxfile.py" })
-	var record []string
-	for _, f := range found {
-		record = append(record, f.Path)
-	}
-	return importNames(record)
-}
-
 func files(p *deps.Package) ([]deps.File, error) {
 	var found []deps.File
-	if !p.Is(deps.Editable | deps.Standard) {
+	if p.Is(deps.Editable) {
+		site := filepath.Dir(p.Meta)
+		for _, m := range workingCopy(site, p.Meta, readRecord(site, p.Meta)) {
+			found = append(found, m.files(p.Root)...)
+		}
+	} else if !p.Is(deps.Standard) {
 		for _, file := range readRecord(p.Root, p.Meta) {
 			found = append(found, deps.File{Path: file})
 		}

@@ -2,10 +2,7 @@ package python
 
 import (
 	"cmp"
-	"crypto/sha256"
-	"encoding/base64"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
 
@@ -42,7 +39,7 @@ func locate(s *deps.Scan, p *project) environment {
 	if !s.Used() && len(s.Uses)+len(s.Manifests) > 0 {
 		return environment{}
 	}
-	if prefix := poetryEnvironment(s, p); prefix != "" {
+	if prefix := cmp.Or(poetryEnvironment(s, p), pipenvEnvironment(s, p)); prefix != "" {
 		return environment{prefix: prefix, scope: p.dir}
 	}
 	if prefix := cmp.Or(s.Getenv("VIRTUAL_ENV"), s.Getenv("CONDA_PREFIX")); prefix != "" {
@@ -111,39 +108,6 @@ func pyenvVersion(s *deps.Scan, root string) string {
 	return ""
 }
 
-// poetryEnvironment finds the folder that Poetry names after the project and a hash of its path.
-func poetryEnvironment(s *deps.Scan, p *project) string {
-	if p.name == "" || !p.poetry && !s.Exists(filepath.Join(s.Abs(p.dir), "poetry.lock")) {
-		return ""
-	}
-	dir, cache := deps.Real(s.Abs(p.dir)), s.Getenv("POETRY_CACHE_DIR")
-	switch {
-	case cache != "":
-	case runtime.GOOS == "windows":
-		cache = filepath.Join(s.Getenv("LOCALAPPDATA"), "pypoetry", "Cache")
-	case runtime.GOOS == "darwin":
-		cache = s.Home("Library", "Caches", "pypoetry")
-	default:
-		cache = filepath.Join(cmp.Or(s.Getenv("XDG_CACHE_HOME"), s.Home(".cache")), "pypoetry")
-	}
-	if runtime.GOOS == "windows" {
-		dir = strings.ToLower(dir)
-	}
-	sum := sha256.Sum256([]byte(dir))
-	mark := "-" + base64.URLEncoding.EncodeToString(sum[:])[:8]
-	home := cmp.Or(s.Getenv("POETRY_VIRTUALENVS_PATH"), filepath.Join(cache, "virtualenvs"))
-	// envs.toml records which of several interpreters "poetry env use" chose.
-	_, section, _ := strings.Cut(string(s.Read(filepath.Join(home, "envs.toml"))), mark)
-	minor := strings.Trim(setting(section, "minor"), `"`)
-	found := ""
-	for _, name := range s.List(home) {
-		if strings.Contains(name, mark+"-py"+minor) {
-			found = filepath.Join(home, name)
-		}
-	}
-	return found
-}
-
 // setting returns the first value of key in lines of "key = value".
 func setting(text, key string) string {
 	for line := range strings.Lines(text) {
@@ -204,7 +168,7 @@ func layout(s *deps.Scan, env environment) (sites []string, stdlib, version stri
 		if !deps.Exists(filepath.Join(base.prefix, "pyvenv.cfg")) {
 			baseSites, baseStdlib, baseVersion := layout(s, base)
 			stdlib, version = cmp.Or(baseStdlib, stdlib), cmp.Or(baseVersion, version)
-			if setting(config, "include-system-site-packages") == "true" {
+			if strings.EqualFold(setting(config, "include-system-site-packages"), "true") {
 				sites = append(sites, baseSites...)
 			}
 		}

@@ -5,6 +5,7 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/lode/lode/internal/deps"
 )
@@ -41,7 +42,11 @@ func discover(s *deps.Scan) {
 		if at < 0 {
 			at, projects = len(projects), append(projects, &project{dir: dir})
 		}
-		projects[at].read(s, s.Abs(manifest))
+		p, before := projects[at], len(projects[at].requires)
+		p.read(s, s.Abs(manifest))
+		for i := before; i < len(p.requires); i++ {
+			p.requires[i].manifest = manifest
+		}
 	}
 	if len(projects) == 0 {
 		projects = append(projects, new(project))
@@ -62,6 +67,9 @@ func discover(s *deps.Scan) {
 			name := deps.Canonical(r.name)
 			own := slices.ContainsFunc(projects, func(p *project) bool { return deps.Canonical(p.name) == name })
 			d := installed.byName[name]
+			if r.address != "" {
+				d = installed.installedFrom(s, p, r.address)
+			}
 			if d != nil {
 				s.Watch(d.metadata)
 				s.Watch(filepath.Dir(d.metadata))
@@ -70,7 +78,7 @@ func discover(s *deps.Scan) {
 			case d != nil && d.index >= 0:
 				s.Declare(d.index, env.scope)
 			case d == nil && !own && !r.optional:
-				s.Lack(r.name, "", remedy(s, p))
+				s.Lack(r.name, "", remedy(s, p, env, r.manifest))
 			}
 		}
 	}
@@ -82,12 +90,23 @@ func discover(s *deps.Scan) {
 	}
 }
 
-func remedy(s *deps.Scan, p *project) string {
-	switch {
-	case p.poetry:
-		return "poetry install"
-	case deps.Exists(filepath.Join(s.Abs(p.dir), "uv.lock")):
-		return "uv sync"
+func remedy(s *deps.Scan, p *project, env environment, manifest string) string {
+	has := func(file string) bool { return s.Exists(filepath.Join(s.Abs(p.dir), file)) }
+	pip := "pip"
+	if env.prefix != "" && setting(string(s.Read(filepath.Join(env.prefix, "pyvenv.cfg"))), "uv") != "" {
+		pip = "uv pip" // uv puts no pip into an environment
 	}
-	return "pip install"
+	switch {
+	case path.Ext(manifest) == ".txt":
+		return pip + " install -r " + manifest
+	case path.Base(manifest) == "Pipfile":
+		return "pipenv install"
+	case p.poetry, has("poetry.lock"):
+		return "poetry install"
+	case has("uv.lock"):
+		return "uv sync"
+	case has("pdm.lock"):
+		return "pdm install"
+	}
+	return pip + " install -e " + strings.TrimSuffix("./"+p.dir, "/")
 }

@@ -2,9 +2,12 @@ package python
 
 import (
 	"cmp"
+	"maps"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/lode/lode/internal/deps"
 )
@@ -20,6 +23,8 @@ type distribution struct {
 	index    int
 	metadata string
 	requires []requirement
+	// origin is the folder or URL that it was installed from, if not an index.
+	origin string
 }
 
 func readSite(s *deps.Scan, env environment) *site {
@@ -35,7 +40,7 @@ func readSite(s *deps.Scan, env environment) *site {
 	for _, dir := range dirs {
 		if resolved := deps.Real(dir); !slices.Contains(seen, resolved) {
 			seen = append(seen, resolved)
-			for _, name := range s.List(dir) {
+			for _, name := range current(s, dir) {
 				installed.add(s, dir, name)
 			}
 		}
@@ -51,6 +56,50 @@ func readSite(s *deps.Scan, env environment) *site {
 		installed.all = append(installed.all, s.Add(standardLibrary(stdlib, version)))
 	}
 	return installed
+}
+
+// current lists a site folder without the metadata that an earlier version left
+// behind, as pip --target and interrupted upgrades do: the files are the last one's.
+func current(s *deps.Scan, dir string) []string {
+	var names []string
+	at := map[string]int{}
+	for _, name := range s.List(dir) {
+		dist, _, _ := strings.Cut(name, "-")
+		i, twice := at[deps.Canonical(dist)]
+		switch {
+		case filepath.Ext(name) != ".dist-info" || strings.Count(name, "-") != 2:
+			names = append(names, name)
+		case !twice:
+			at[deps.Canonical(dist)], names = len(names), append(names, name)
+		default:
+			if !written(filepath.Join(dir, name)).Before(written(filepath.Join(dir, names[i]))) {
+				names[i], name = name, names[i]
+			}
+			s.Complain(filepath.Join(dir, name), "left over beside "+names[i]+", which was installed later; delete it")
+		}
+	}
+	return names
+}
+
+func written(file string) time.Time {
+	info, err := os.Stat(file)
+	if err != nil {
+		return time.Time{}
+	}
+	return info.ModTime()
+}
+
+// installedFrom returns the distribution that came from a folder or URL, or nil.
+func (t *site) installedFrom(s *deps.Scan, p *project, address string) *distribution {
+	if address = location(address); !strings.HasPrefix(address, "//") {
+		address = deps.Real(deps.From(s.Abs(p.dir), address))
+	}
+	for _, name := range slices.Sorted(maps.Keys(t.byName)) {
+		if d := t.byName[name]; d.origin == address || d.origin != "" && !strings.HasPrefix(d.origin, "//") && deps.Real(d.origin) == address {
+			return d
+		}
+	}
+	return nil
 }
 
 func standardLibrary(dir, version string) deps.Package {
@@ -118,15 +167,29 @@ func (t *site) read(s *deps.Scan, dir, info string, flags deps.Flags) {
 	}
 	p := deps.Package{Name: m.name, Version: m.version, Summary: m.summary, URL: m.url, Root: dir, Meta: info, Flags: flags}
 	record := readRecord(dir, info)
-	if root, tops := editableSource(dir, info, record); root != "" {
-		p.Root, p.Imports, p.Flags = root, tops, deps.Editable
-	} else if p.Imports = importNames(record); len(record) == 0 {
+	from, editable := origin(info)
+	d.origin = from
+	modules := workingCopy(dir, info, record)
+	switch {
+	case len(modules) > 0:
+		p.Root, p.Flags = modules[0].root(), deps.Editable
+		for _, module := range modules {
+			p.Imports = append(p.Imports, module.name)
+		}
+	case len(record) == 0:
 		p.Imports = topLevel(dir, info, m.name)
+	default:
+		p.Imports = importNames(record)
 	}
-	if p.Is(deps.Editable) && s.Own(p.Root) {
+	if editable && s.Own(from) || p.Is(deps.Editable) && (s.Own(p.Root) || len(modules) > 0 && s.Own(modules[0].place)) {
 		return
 	}
-	p.Path = mainPath(&p)
+	if editable && !s.Exists(from) {
+		s.Complain(from, "the working copy of "+m.name+" is gone; reinstall the package")
+	}
+	if p.Path = mainPath(&p); p.Path == p.Meta && len(modules) > 0 {
+		p.Path = modules[0].place
+	}
 	for i, name := range p.Imports {
 		if top, rest, _ := strings.Cut(name, "."); strings.HasSuffix(top, "-stubs") {
 			p.Imports[i], p.Flags = strings.TrimSuffix(strings.TrimSuffix(top, "-stubs")+"."+rest, "."), p.Flags|deps.Stubs
