@@ -173,11 +173,19 @@ func plainFiles(ctx context.Context, set agents.Set, path string) ([]*session.Se
 		}
 		paths = listOf(listing.Files, 0, func(f walk.File) string { return filepath.Join(real, f.Path) }).Items
 	}
-	return listOf(paths, 0, func(path string) *session.Session {
-		s := &session.Session{Path: path}
-		s.Stat()
-		return s
-	}).Items, nil
+	var files []*session.Session
+	for _, path := range paths {
+		var logs []*session.Session
+		if strings.HasSuffix(strings.TrimSuffix(path, ".zst"), ".jsonl") {
+			logs = set.Claim(path)
+		}
+		if logs == nil {
+			logs = []*session.Session{{Path: path}}
+			logs[0].Stat()
+		}
+		files = append(files, logs...)
+	}
+	return files, nil
 }
 
 // chosenModel is the model that the user has named, if any.

@@ -74,7 +74,12 @@ func (r *Repo) SearchSessions(ctx context.Context, req SearchSessionsRequest) (L
 		err = r.withOwnSessions(ctx, req.Mode == "hybrid" || req.Mode == "semantic", search)
 		return out, err
 	}
-	err = logindex.Use(ctx, expandHome(req.Index), func(text string) { noticef(ctx, "%s", text) }, search)
+	err = logindex.Use(ctx, expandHome(req.Index), func(text string) { noticef(ctx, "%s", text) }, func(ix *logindex.Index) error {
+		if changed := ix.Changed(); len(changed) > 0 {
+			noticef(ctx, "%s changed since the index was built, such as %s; build it again", plural(len(changed), "file"), changed[0])
+		}
+		return search(ix)
+	})
 	if errors.Is(err, logindex.ErrNoIndex) {
 		err = &NotFoundError{What: "session index in", Name: req.Index, Hint: "`lode session build` makes one and prints its folder"}
 	} else if errors.Is(err, archive.ErrDamaged) {

@@ -94,7 +94,7 @@ func sessionOps() []Op {
 		Run: func(ctx context.Context, r *lode.Repo, a Args) (Answer, error) {
 			left, err := r.CleanSessionIndex(ctx, a.Str("index"))
 			return Answer{Value: map[string]any{"removed": a.Str("index"), "left": append([]string{}, left...)}, Text: func(p *render.Page) {
-				if p.Line("removed the index %s", a.Str("index")); left != nil {
+				if p.Line("the index %s is gone", a.Str("index")); left != nil {
 					p.Note("Its folder stays, for what is not part of the index: %s", render.Some(left, 5))
 				}
 			}}, err
@@ -125,7 +125,9 @@ func runSessionList(ctx context.Context, r *lode.Repo, a Args) (Answer, error) {
 	if a.Str("workspace") == "" {
 		areas, err := r.SessionAreas(ctx, a.Str("agent"))
 		answer := listed(areas, "area", "No agent has stored sessions here.", areasText)
-		answer.Value = kiroAreas(areas.Items, a)
+		if answer.Value = kiroAreas(areas.Items, a); a.Int("since-days") > 0 {
+			answer.Notes = append(answer.Notes, "These are all sessions, of any age: --since-days needs --workspace.")
+		}
 		return answer, err
 	}
 	sessions, err := r.Sessions(ctx, lode.SessionsRequest{Workspace: a.Str("workspace"), Agent: a.Str("agent"),

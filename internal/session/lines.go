@@ -14,6 +14,9 @@ import (
 	"github.com/klauspost/compress/zstd"
 	"github.com/tidwall/gjson"
 	"github.com/zeebo/xxh3"
+	"golang.org/x/text/encoding/unicode"
+
+	"github.com/lode/lode/internal/source"
 )
 
 // MaxRecord is the longest line or JSON document that is read. A longer line
@@ -26,6 +29,26 @@ type Parser func(r *Reader, record Object) bool
 var buffers = sync.Pool{New: func() any { return bufio.NewReaderSize(nil, 64<<10) }}
 
 func compressed(path string) bool { return strings.HasSuffix(path, ".zst") }
+
+// wide reports a log in UTF-16, as PowerShell saves a copy.
+func wide(f *os.File) bool {
+	var mark [2]byte
+	_, _ = f.ReadAt(mark[:], 0) // a shorter file has no mark
+	return mark == [2]byte{0xff, 0xfe} || mark == [2]byte{0xfe, 0xff}
+}
+
+// decoded reports whether a log's text is not its bytes, so that it can be read from its start only.
+func decoded(path string) bool {
+	if _, _, regular := statFile(path); !regular || compressed(path) {
+		return compressed(path)
+	}
+	f, err := os.Open(path)
+	if err != nil {
+		return false
+	}
+	defer func() { _ = f.Close() }()
+	return wide(f)
+}
 
 // EachLine gives every line of a file from offset on to visit, with its line
 // end and its length, until visit returns false. The line is empty if it is
@@ -49,6 +72,8 @@ func EachLine(path string, offset int64, visit func(line string, size int) bool)
 		}
 		defer z.Close()
 		src = z
+	} else if wide(f) {
+		src = unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewDecoder().Reader(f)
 	} else if _, err := f.Seek(offset, io.SeekStart); err != nil {
 		return err
 	}
@@ -128,7 +153,7 @@ func (r *Reader) Lines(parse Parser) error {
 	switch {
 	case errors.Is(err, fs.ErrNotExist) && r.Session.Header != "":
 		return nil
-	case compressed(path):
+	case decoded(path):
 		r.Offset = 0
 		if err != nil && r.Records > 0 { // keep what came before the damage
 			r.Malformed++
@@ -177,10 +202,13 @@ func Skim(s *Session, parse Parser) {
 	})
 	if err != nil {
 		s.Warning = err.Error()
+	} else if head.Records == 0 && head.Malformed > 0 {
+		s.Warning = s.Path + ": no line is a JSON object"
 	}
 	if head.stopped {
+		whole := decoded(s.Path)
 		// The last line alone can be longer than the tail, so widen it until it holds a time.
-		for size := int64(tailBytes); !compressed(s.Path); size *= 16 {
+		for size := int64(tailBytes); !whole; size *= 16 {
 			from := max(head.Offset, s.Bytes-size)
 			tail := NewReader(s, Cursor{}, func(*Event) {})
 			_ = EachLine(s.Path, from, func(line string, _ int) bool {
@@ -193,7 +221,7 @@ func Skim(s *Session, parse Parser) {
 				break
 			}
 		}
-		if compressed(s.Path) {
+		if whole {
 			_ = NewReader(s, Cursor{}, func(*Event) {}).Lines(func(r *Reader, record Object) bool {
 				r.At(record.Get("timestamp"))
 				return true
@@ -231,7 +259,7 @@ func Document(path string) (gjson.Result, string, error) {
 	if err != nil {
 		return gjson.Result{}, "", err
 	}
-	text := strings.TrimPrefix(string(data), bom)
+	text := string(source.Text(data))
 	if !valid(strings.TrimSpace(text)) {
 		return gjson.Result{}, "", fmt.Errorf("%s is not a JSON object", path)
 	}

@@ -71,10 +71,11 @@ func location(address string) string {
 
 // workingCopy finds the modules of an editable install: those of setuptools' finder,
 // of the folders that a .pth file adds, or else of the project that it was installed from.
-func workingCopy(site, info string, record []string) (modules []mapping) {
+// It also returns those folders.
+func workingCopy(site, info string, record []string) (modules []mapping, folders []string) {
 	project, marked := origin(info)
 	if !marked && len(importNames(record)) > 0 {
-		return nil
+		return nil, nil
 	}
 	for _, file := range record {
 		finder := strings.HasPrefix(file, "__editable__") && path.Ext(file) == ".py"
@@ -88,6 +89,7 @@ func workingCopy(site, info string, record []string) (modules []mapping) {
 		}
 		for line := range strings.Lines(string(text)) {
 			if line = strings.TrimSpace(line); line != "" && line[0] != '#' && !strings.HasPrefix(line, "import ") {
+				folders = append(folders, deps.From(site, line))
 				modules = append(modules, modulesIn(deps.From(site, line))...)
 			}
 		}
@@ -98,7 +100,7 @@ func workingCopy(site, info string, record []string) (modules []mapping) {
 			modules = modulesIn(filepath.Join(project, dir))
 		}
 	}
-	return modules
+	return modules, folders
 }
 
 // parseFinder reads MAPPING = {'name': '/path/to/name'} without running the module.

@@ -84,7 +84,8 @@ func files(p *deps.Package) ([]deps.File, error) {
 	var found []deps.File
 	if p.Is(deps.Editable) {
 		site := filepath.Dir(p.Meta)
-		for _, m := range workingCopy(site, p.Meta, readRecord(site, p.Meta)) {
+		modules, _ := workingCopy(site, p.Meta, readRecord(site, p.Meta))
+		for _, m := range modules {
 			found = append(found, m.files(p.Root)...)
 		}
 	} else if !p.Is(deps.Standard) {

@@ -72,6 +72,8 @@ func current(s *deps.Scan, dir string) []string {
 		case !twice:
 			at[deps.Canonical(dist)], names = len(names), append(names, name)
 		default:
+			s.Watch(filepath.Join(dir, name))
+			s.Watch(filepath.Join(dir, names[i]))
 			if !written(filepath.Join(dir, name)).Before(written(filepath.Join(dir, names[i]))) {
 				names[i], name = name, names[i]
 			}
@@ -169,7 +171,7 @@ func (t *site) read(s *deps.Scan, dir, info string, flags deps.Flags) {
 	record := readRecord(dir, info)
 	from, editable := origin(info)
 	d.origin = from
-	modules := workingCopy(dir, info, record)
+	modules, folders := workingCopy(dir, info, record)
 	switch {
 	case len(modules) > 0:
 		p.Root, p.Flags = modules[0].root(), deps.Editable
@@ -181,8 +183,11 @@ func (t *site) read(s *deps.Scan, dir, info string, flags deps.Flags) {
 	default:
 		p.Imports = importNames(record)
 	}
-	if editable && s.Own(from) || p.Is(deps.Editable) && (s.Own(p.Root) || len(modules) > 0 && s.Own(modules[0].place)) {
+	if editable && s.Own(from) || len(folders) > 0 && s.Own(folders[0]) || p.Is(deps.Editable) && (s.Own(p.Root) || len(modules) > 0 && s.Own(modules[0].place)) {
 		return
+	}
+	for _, folder := range folders {
+		s.Watch(folder) // for a new module
 	}
 	if editable && !s.Exists(from) {
 		s.Complain(from, "the working copy of "+m.name+" is gone; reinstall the package")

@@ -13,6 +13,8 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 	"github.com/klauspost/compress/zstd"
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/tools/txtar"
 
 	"github.com/lode/lode/internal/session"
@@ -213,6 +215,49 @@ func TestBadLinesCostOnlyThemselves(t *testing.T) {
 	s = one(t, write(t, s.Path, `{"type":"mode","sessionId":"s"}`+"\n"))
 	if got := digest(t, s); !strings.Contains(got, "no turns") {
 		t.Errorf("a log without turns gives %q", got)
+	}
+}
+
+func TestHoweverSaved(t *testing.T) {
+	for name, form := range map[string]encoding.Encoding{
+		"BOM": unicode.UTF8BOM, "UTF-16LE": unicode.UTF16(unicode.LittleEndian, unicode.UseBOM), "UTF-16BE": unicode.UTF16(unicode.BigEndian, unicode.UseBOM),
+	} {
+		t.Run(name, func(t *testing.T) {
+			fixtureHome(t)
+			all := func() map[string]string {
+				logs, texts := All().Find(true), map[string]string{}
+				Describe(logs)
+				for _, s := range logs {
+					texts[s.Key()] = digest(t, s) + transcript(t, s)
+				}
+				return texts
+			}
+			want := all()
+			for _, s := range All().Find(true) {
+				for _, file := range []string{s.Path, s.Header} {
+					if text, err := os.ReadFile(file); err == nil && len(text) > 0 && !s.ByMessage {
+						saved, err := form.NewEncoder().String(strings.ReplaceAll(string(text), "\n", "\r\n"))
+						check(t, err)
+						if text[0] == '{' { // a header may be shared
+							write(t, file, saved)
+						}
+					}
+				}
+			}
+			for key, got := range all() {
+				if got != want[key] {
+					t.Errorf("%s reads as\n%s\nnot\n%s", key, got, want[key])
+				}
+			}
+		})
+	}
+}
+
+func TestUnreadableLogKeepsItsWorkspace(t *testing.T) {
+	emptyHome(t)
+	write(t, filepath.Join(Named("claude").Roots()[0], "projects", "-my-shop", "a.jsonl"), "{\n \"type\": \"user\"\n}\n")
+	if s := one(t, "a"); s.Warning == "" || WorksIn(s, []string{"/other"}) || !WorksIn(s, []string{"/my shop"}) {
+		t.Errorf("%+v is not reported under its workspace", s)
 	}
 }
 

@@ -12,6 +12,7 @@ import (
 	"sync/atomic"
 
 	"github.com/lode/lode/internal/session"
+	"github.com/lode/lode/internal/session/claude"
 	"github.com/lode/lode/internal/session/gemini"
 	"github.com/lode/lode/internal/session/mask"
 )
@@ -91,7 +92,7 @@ func WorksIn(s *session.Session, dirs []string) bool {
 				return true
 			}
 		}
-		if len(s.Workspaces) == 0 && s.Agent == "gemini" && s.Area == gemini.ProjectHash(dir) {
+		if len(s.Workspaces) == 0 && (s.Agent == "gemini" && s.Area == gemini.ProjectHash(dir) || s.Agent == "claude" && s.Warning != "" && s.Area == claude.Slug(dir)) {
 			s.Workspaces = []string{dir}
 			return true
 		}

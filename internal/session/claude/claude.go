@@ -22,6 +22,16 @@ func Agent() *session.Agent {
 	}
 }
 
+// Slug is the name of the folder that holds a workspace's logs. Several workspaces may share one.
+func Slug(dir string) string {
+	return strings.Map(func(r rune) rune {
+		if r >= 'a' && r <= 'z' || r >= 'A' && r <= 'Z' || r >= '0' && r <= '9' {
+			return r
+		}
+		return '-'
+	}, dir)
+}
+
 func find(root string, nested bool) []session.Session {
 	var out []session.Session
 	root = filepath.Join(root, "projects")

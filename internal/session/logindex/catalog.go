@@ -13,7 +13,7 @@ import (
 
 // readerVersion rises whenever the same log gives other records, so that logs
 // that still exist are read again.
-const readerVersion = 1
+const readerVersion = 2
 
 // A catalog remembers every log that a build saw, so that the next needs to
 // read neither the unchanged ones nor their headers.

@@ -17,6 +17,7 @@ import (
 
 // An Index is one whole state of an index, for one goroutine.
 type Index struct {
+	dir      string
 	manifest *manifest
 	texts    []*archive.Reader
 	segments []*segment.Segment
@@ -36,7 +37,7 @@ func Use(ctx context.Context, dir string, notice func(string), use func(*Index) 
 		if err != nil {
 			return err
 		}
-		ix := &Index{manifest: m}
+		ix := &Index{dir: dir, manifest: m}
 		err = blob.Guard(func() error {
 			if err := ix.open(ctx, dir, damaged, notice); err != nil {
 				return err
@@ -129,6 +130,27 @@ func (ix *Index) Model() (name, id string, complete bool) {
 		}
 	}
 	return ix.manifest.Model, id, complete
+}
+
+// Changed lists the logs and files that still exist, but are no longer what the build read.
+func (ix *Index) Changed() (paths []string) {
+	read := map[uint64]uint64{}
+	for _, e := range loadCatalog(ix.dir, ix.manifest).Entries {
+		read[e.Key] = e.Read
+	}
+	var logs []*session.Session
+	for _, s := range ix.segments {
+		for part := range s.Files() {
+			logs = append(logs, &session.Session{Path: s.Path(part)})
+		}
+	}
+	session.StatAll(logs)
+	for _, log := range logs {
+		if then := read[keyOf(log)]; then != 0 && log.Content != 0 && log.Content != then {
+			paths, read[keyOf(log)] = append(paths, log.Path), 0
+		}
+	}
+	return paths
 }
 
 // A Located is a stored record with its log.

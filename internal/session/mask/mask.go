@@ -18,9 +18,10 @@ const (
 )
 
 const (
-	minToken = 16  // no known token is shorter
-	minBlob  = 200 // an unbroken run of base64
-	minRow   = 60  // a line of wrapped base64
+	minToken    = 16  // no known token is shorter
+	minPassword = 7   // nor one that is told by its look
+	minBlob     = 200 // an unbroken run of base64
+	minRow      = 60  // a line of wrapped base64
 )
 
 // Classes of byte.
@@ -95,7 +96,7 @@ func (m *masker) scan() bool {
 			i = m.assignment(i)
 		default:
 			end := wordEnd(s, i)
-			if end-i >= minToken || s[i] == '-' || introduces(s[i:end]) {
+			if end-i >= minToken || s[i] == '-' || introduces(s[i:end]) || end-i >= minPassword && i > 0 && (s[i-1] == '>' || s[i-1] >= utf8.RuneSelf) {
 				end = m.word(i, end)
 			}
 			i = end
@@ -107,7 +108,7 @@ func (m *masker) scan() bool {
 // introduces reports whether a secret may follow a short word.
 func introduces(w string) bool {
 	switch w {
-	case "SG", "ya29", "Bearer", "bearer", "Basic", "is":
+	case "SG", "ya29", "Bearer", "bearer", "Basic", "is", "password":
 		return true
 	}
 	return false
@@ -131,6 +132,9 @@ func (m *masker) word(from, to int) int {
 		if end := blobEnd(s, from, to); end > 0 {
 			return m.replace(from, end, Blob)
 		}
+	}
+	if start := namedSecret(s, from, to); start >= 0 {
+		return m.replace(start, max(to, min(valueEnd(s, to), to+maxSample)), Secret)
 	}
 	if to < len(s) && s[to] == ' ' {
 		if start, end := secretAfter(s, from, to); end > 0 {

@@ -32,6 +32,16 @@ func TestSecretsAreMasked(t *testing.T) {
 		{"-----BEGIN RSA " + "PRIVATE KEY-----\n", noise(64), "\nabc=\n-----END RSA PRIVATE KEY-----"},
 		{"-----BEGIN " + "PRIVATE KEY-----\n  2\t" + noise(63) + "\n  3\t", noise(64), "\n[cut]"},
 		{"the password is ", noise(14), "."}, {"my API key is `", noise(32), "`"}, {"curl -u admin:", noise(12), " x"},
+		{"db:\n  password: ", "hunterhunter", "\n"}, {"  - POSTGRES_PASSWORD: ", "Summertime", ""}, {"db_password = ", "correcthorse", "\r\n"},
+		{"mysql -uroot -p", "swordfish", " db"}, {"<password>", "Sw0rdfish", "</password>"}, {"login bob password ", "Sw0rdfish", ""},
+		{"User Id=sa;Password=", "LetMeInNow", ";"}, {"Uid=sa;Pwd=", "Sw0rdfish", ";"}, {`"auth": "`, noise(24), `"`},
+		{"?sv=2020&sig=", noise(30) + "%2B" + noise(9), "&x=1"}, {"https://x/?key=", noise(32), ""}, {"https://", noise(32), "@host/x"},
+		{"https://", noise(32), ":x-oauth-basic@host/x"}, {"Cookie: a=b; sessionid=", noise(32), ""}, {`environ["API_KEY"] = "`, noise(32), `"`},
+		{`api_key: str = "`, noise(32), `"`}, {`API_KEY        = "`, noise(32), `"`}, {"ENV API_TOKEN ", noise(32), ""},
+		{"configure set aws_secret_access_key ", noise(13) + "/" + noise(26), ""}, {`{"name":"API_TOKEN","value":"`, noise(32), `"}`},
+		{"- name: API_TOKEN\n  value: ", noise(32), ""}, {"client-key-data: ", noise(44), "=="}, {"SECRET_KEY = 'dev-a(b$c)", noise(20), "&!'"},
+		{`Setenv("API_TOKEN", "`, noise(32), `")`}, {"OPENAI_API_KEY_PROD=", noise(32), ""}, {"密码：", "Sw0rdfish", "。"},
+		{"/bot123456789:AA", noise(33), "/getMe"}, {"https://discord.com/api/webhooks/1/", noise(40), ""},
 	} {
 		in := c[0] + c[1] + c[2]
 		got := Text(in)
@@ -48,6 +58,10 @@ func TestOrdinaryTextStays(t *testing.T) {
 		"commit 3b04012291a0ef0cc9c28bef9d8991798ef81189", "sess_acd7b622-5c65-468e-a288-6bb404e112f2", "https://example.com:8080/a@b",
 		"token = cfg.oauth2Token", "the Bearer scheme", "密钥由硬件安全模块保管。\r\n", strings.Repeat("-", 300), "the token is invalid",
 		strings.Repeat("/Users/dev/projects/some-long-folder", 8), "-----BEGIN PUBLIC KEY-----", "token = base64Token", "PRIMARY_KEY = 1",
+		"  password: string\n", "password = password\n", "password: SecretStr\n", "login(user, password=entered)", "wrong password: denied\n",
+		"hash the password argon2id", "token OAuth2PasswordBearerWithCookie", "fix the token\n3b04012291a0ef0cc9c28bef9d8991798ef81189 next",
+		`"key": "acd7b622-5c65-468e-a288-6bb404e112f2"`, "KMS_KEY_ID=acd7b622-5c65-468e-a288-6bb404e112f2", "mysql x | ls -print0", "PWD=/home/dev1",
+		"token src/auth2/v1/s3/x509/tokens", "密钥用AES256GCM加密", "<title>Release2024</title>", "https://git@example.com/a",
 	} {
 		if got := Text(s); got != s {
 			t.Errorf("Text(%q) = %q", s, got)
@@ -69,7 +83,7 @@ func TestBlobsAndEscapesGo(t *testing.T) {
 }
 
 func TestLongRepeatsEnd(t *testing.T) {
-	for _, unit := range []string{"sk-", "token=", "-u "} {
+	for _, unit := range []string{"sk-", "token=", "-u ", "password ", "token=\"a(", "://"} {
 		if s := strings.Repeat(unit, 200_000); Text(s) != s {
 			t.Errorf("%q repeated was changed", unit)
 		}

@@ -133,7 +133,7 @@ func secretName(name string) bool {
 			return true
 		}
 	}
-	return strings.HasSuffix(name, "_KEY") || strings.HasSuffix(name, "_PASS") || strings.HasSuffix(name, "_PWD") || name == "_auth"
+	return strings.HasSuffix(name, "_KEY") || strings.HasSuffix(name, "_PASS") || strings.HasSuffix(name, "_PWD") || name == "_auth" || name == "Pwd"
 }
 
 // assignment looks at the : or = at s[at] and returns where to go on.
@@ -143,7 +143,7 @@ func (m *masker) assignment(at int) int {
 		return m.urlPassword(at + 3)
 	}
 	end := at
-	for end > 0 && at-end < 4 && (s[end-1] == ' ' || s[end-1] == '"' || s[end-1] == '\'' || s[end-1] == '\\') {
+	for end > 0 && at-end < maxGap && (s[end-1] == ' ' || s[end-1] == '"' || s[end-1] == '\'' || s[end-1] == '\\' || s[end-1] == ']') {
 		end--
 	}
 	start := end
@@ -171,6 +171,12 @@ func (m *masker) assignment(at int) int {
 		}
 	}
 	to := valueEnd(s[:min(len(s), from+maxSample)], from)
+	if quoted { // a literal may hold any punctuation
+		rest := s[to:min(len(s), from+maxSample)]
+		if n := strings.IndexAny(rest, s[from-1:from]+" \t\n\\"); n > 0 && to > from && rest[n] == s[from-1] {
+			to += n
+		}
+	}
 	value := s[from:to]
 	if value == "" || strings.IndexByte("$%{<[(*=:", value[0]) >= 0 || strings.HasPrefix(value, "-----") ||
 		!quoted && to < len(s) && (s[to] == '(' || s[to] == '[') {
@@ -182,7 +188,7 @@ func (m *masker) assignment(at int) int {
 	lower := strings.ToLower(name)
 	password := strings.Contains(lower, "pass") || strings.HasSuffix(lower, "pwd")
 	code := !quoted && !setting && identifier(value)
-	if random(value) && !code || (quoted || setting) && (password && len(value) >= 4 || len(value) >= minToken && !wordy(value)) {
+	if random(value) && !code || password && !quoted && plainPassword(s, start, from, to) || (quoted || setting) && (password && len(value) >= 4 || len(value) >= minToken && !wordy(value)) {
 		to = valueEnd(s, to)
 		if n := strings.IndexAny(s[to:min(len(s), to+80)], "\"'`\n"); quoted && password && n > 0 && s[to+n] != '\n' && s[to+n-1] != '\\' {
 			to += n
@@ -199,6 +205,10 @@ func secretAfter(s string, from, to int) (start, end int) {
 	switch w := s[from:to]; {
 	case strings.EqualFold(w, "bearer") || w == "Basic":
 		least = 12
+	case w == "password": // as in .netrc and SQL; in prose, a word such as argon2id may follow
+		if v := s[start:valueEnd(s[:min(len(s), start+maxSample)], start)]; v == strings.ToLower(v) || v == strings.ToUpper(v) {
+			return 0, 0
+		}
 	case w == "is":
 		if !secretName(strings.TrimSuffix(s[max(0, from-24):from], " ")) {
 			return 0, 0
@@ -270,12 +280,16 @@ func (m *masker) urlPassword(from int) int {
 			at = i
 		}
 	}
+	if user := wordEnd(s[:max(at, from)], from); generated(s[from:user]) { // a token in the user's place
+		m.replace(from, user, Secret)
+	}
 	if colon >= 0 && at > colon+1 && strings.IndexByte("$%{[", s[colon+1]) < 0 {
 		return m.replace(colon+1, at, Secret)
 	}
-	const hook = "hooks.slack.com/services/"
-	if strings.HasPrefix(s[from:], hook) {
-		return m.replace(from+len(hook), wordEnd(s, from+len(hook)), Secret)
+	for _, hook := range [...]string{"hooks.slack.com/services/", "discord.com/api/webhooks/"} {
+		if strings.HasPrefix(s[from:], hook) {
+			return m.replace(from+len(hook), wordEnd(s, from+len(hook)), Secret)
+		}
 	}
 	return from
 }
