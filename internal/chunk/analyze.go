@@ -156,13 +156,17 @@ func (a *Analyzer) add(field segment.Field, s string) {
 	a.bag.Add(field, a.terms)
 }
 
+// embedBytes is how much of a chunk goes into its vector. More takes time and ranks no better.
+const embedBytes = 1000
+
 // embed puts the names, as plain words, before the body. A vector is a mean, so they are repeated to keep their share of a long one.
 func (a *Analyzer) embed(c *segment.Chunk, file string, d *facts.Def, body []byte, known map[uint64]*segment.Chunk) {
 	a.buf = a.buf[:0]
 	for _, name := range [...]string{file, d.Owner, d.Name, d.Name} {
 		a.buf = a.tokenizer.AppendParts(a.buf, name[:min(len(name), 80)])
 	}
-	for names, n := len(a.buf), min(len(body), maxBytes)/400; n > 0; n-- {
+	body = body[:min(len(body), embedBytes)]
+	for names, n := len(a.buf), len(body)/400; n > 0; n-- {
 		a.buf = append(a.buf, a.buf[:names]...)
 	}
 	a.buf = append(a.buf, body...)

@@ -25,11 +25,11 @@ const (
 
 const (
 	// depth is the least number of keyword matches per side that get every signal.
-	depth = 60
+	depth = 50
 	// nearDepth is the least number that the vector scan adds to them.
 	nearDepth = 30
-	// scanLimit is the number of chunks per side whose vectors take about 2 ms to map, verify and scan.
-	scanLimit = 40_000
+	// scanLimit is the number of chunks per side whose vectors take about a millisecond to map, verify and scan.
+	scanLimit = 20_000
 	// fewPackages are as quick to open as their catalog.
 	fewPackages = 4
 )

@@ -136,20 +136,15 @@ func (t *Tokenizer) split(word []byte, each func(part []byte)) (parts int) {
 			parts, start = parts+1, len(t.whole)
 		}
 	}
-	var prev rune
+	var prev class
 	for i := 0; i < len(word); {
-		r, size := utf8.DecodeRune(word[i:])
-		i += size
-		next, _ := utf8.DecodeRune(word[i:])
-		// The last capital of a run starts a word, unless it is a plural: IDs.
-		startsWord := unicode.IsLower(next) && (next != 's' || i+1 < len(word) && word[i+1] >= 'a')
-		if r == '_' || unicode.IsDigit(r) != unicode.IsDigit(prev) || unicode.IsUpper(r) && (!unicode.IsUpper(prev) || startsWord) {
+		r, kind, size := classify(word[i:])
+		if i += size; kind != prev && (kind >= upper || prev == digit) || kind == upper && startsWord(word[i:]) {
 			flush()
 		}
-		if r != '_' {
-			t.whole = utf8.AppendRune(t.whole, unicode.ToLower(r))
+		if prev = kind; kind != underscore {
+			t.whole = utf8.AppendRune(t.whole, r)
 		}
-		prev = r
 	}
 	flush()
 	return parts
@@ -158,4 +153,49 @@ func (t *Tokenizer) split(word []byte, each func(part []byte)) (parts int) {
 func (t *Tokenizer) term(lower []byte) Term {
 	t.buf = append(t.buf[:0], lower...)
 	return Term(xxh3.Hash(stem(t.buf)))
+}
+
+// A class is a sort of character within a word.
+type class uint8
+
+const (
+	caseless class = iota
+	lower
+	upper
+	digit
+	underscore
+)
+
+// classify returns the first character of s in lower case, its class and its size.
+func classify(s []byte) (rune, class, int) {
+	switch c := s[0]; {
+	case 'a' <= c && c <= 'z':
+		return rune(c), lower, 1
+	case 'A' <= c && c <= 'Z':
+		return rune(c | 0x20), upper, 1
+	case c == '_':
+		return '_', underscore, 1
+	case c < utf8.RuneSelf:
+		return rune(c), digit, 1
+	}
+	r, size := utf8.DecodeRune(s)
+	kind := caseless
+	switch {
+	case unicode.IsLower(r):
+		kind = lower
+	case unicode.IsUpper(r):
+		kind = upper
+	case unicode.IsDigit(r):
+		kind = digit
+	}
+	return unicode.ToLower(r), kind, size
+}
+
+// startsWord reports whether the capital before rest starts a word, as the last of a run does unless it is a plural: IDs.
+func startsWord(rest []byte) bool {
+	if len(rest) == 0 {
+		return false
+	}
+	next, kind, _ := classify(rest)
+	return kind == lower && (next != 's' || len(rest) > 1 && rest[1] >= 'a')
 }
