@@ -1,7 +1,7 @@
 // Command edges scores lode's call edges in a folder against what a compiler or
 // language service says that each call means. Run it in this repository:
 //
-//	go run ./bench/edges -lang go|typescript|python [-lode BINARY] [-truth FILE] [-show 20] DIR
+//	go run ./bench/edges -lang go|java|typescript|python [-lode BINARY] [-truth FILE] [-show 20] DIR
 //
 // docs/graph-accuracy.md explains the figures and what each oracle needs.
 package main

@@ -194,6 +194,11 @@ func (u *unit) lastName(x facts.Expr) string {
 			return u.Names[u.Scopes[n.N].Name]
 		case facts.OpApply, facts.OpInstance, facts.OpTypeOf, facts.OpMeta, facts.OpLocal, facts.OpParam, facts.OpCall:
 			x = n.X
+		case facts.OpUnion:
+			if !u.rules.Overloads {
+				return ""
+			}
+			x = u.List(n.Args)[0] // a variadic's element
 		default:
 			return ""
 		}
@@ -226,8 +231,8 @@ func (u *unit) spelling(x facts.Expr, depth int) uint64 {
 	switch n.Op {
 	case facts.OpName, facts.OpMember, facts.OpBuiltin:
 		return u.hashes[n.Name]
-	case facts.OpApply, facts.OpFunc, facts.OpTuple, facts.OpParam:
-		if depth > 4 {
+	case facts.OpApply, facts.OpFunc, facts.OpTuple, facts.OpParam, facts.OpUnion:
+		if depth > 4 || n.Op == facts.OpUnion && !u.rules.Overloads {
 			return 0
 		}
 		h := mix(u.spelling(n.X, depth+1), uint64(n.N)&uint64(facts.Variadic))

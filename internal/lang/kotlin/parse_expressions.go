@@ -191,7 +191,10 @@ func (p *parser) unary() {
 		return
 	}
 	p.primary()
-	for p.suffix(m) {
+	for at := -1; at < p.at; {
+		if at = p.at; !p.suffix(m) {
+			break
+		}
 	}
 }
 
@@ -243,7 +246,9 @@ func (p *parser) call(m syntax.Mark) {
 		p.arguments()
 	}
 	if p.lambdaFollows() {
-		p.prefixes()
+		if !p.is("{") {
+			p.at += 2 // its label
+		}
 		p.field("lambda", p.lambda)
 	}
 	p.wrap(m, "call")
@@ -280,10 +285,6 @@ func (p *parser) arrow(i int) int {
 
 func (p *parser) lambda() {
 	m := p.mark()
-	if !p.is("{") {
-		p.missing()
-		return
-	}
 	p.inside(func() {
 		if arrow, end := p.arrow(p.at), p.end; arrow > 0 {
 			list := p.mark()
