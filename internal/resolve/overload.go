@@ -268,7 +268,7 @@ func isPrimitive(v *value) bool {
 }
 
 // typed reports whether the type of v is known.
-func typed(v *value) bool { return v != nil && !(v.untyped && v.unit.rules.Overloads) }
+func typed(v *value) bool { return v != nil && (!v.untyped || !v.unit.rules.Overloads) }
 
 func (r *run) converted(from string, param *value) int {
 	converts, to := r.root.rules.Converts, typeName(param)

@@ -54,10 +54,10 @@ func (r *run) resolveSite(s *facts.Site) {
 
 func (r *run) resolveReference(s *facts.Site) {
 	u := r.root
-	switch n := &u.Nodes[s.Expr]; {
-	case n.Op == facts.OpInstance:
+	switch n := &u.Nodes[s.Expr]; n.Op {
+	case facts.OpInstance:
 		r.emitAll(s, r.uses(n.X, asType))
-	case n.Op == facts.OpCall:
+	case facts.OpCall:
 		// No arguments tell which overload is meant.
 		if hits := r.overloads(u, n.X); hits != nil && some(hits, func(h *hit) bool { return !r.sameSignature(&hits[0], h) }) {
 			r.guess(s, u.lastName(n.X))

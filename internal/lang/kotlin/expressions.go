@@ -296,7 +296,8 @@ func (e *extractor) arguments(callee expr, n node, label string) []expr {
 }
 
 func (e *extractor) call(n node) expr {
-	name, on, callee := n.First(), unknown, unknown
+	var on, callee expr
+	name := n.First()
 	switch name.Kind() {
 	case "name":
 		if on, callee = e.this(""), e.Name(ident(name)); e.functions[ident(name)] && e.IsLocal(ident(name)) {

@@ -40,7 +40,7 @@ func signatureStart(n syntax.Node) int {
 			if start := signatureStart(c); start < c.End() {
 				return start
 			}
-		case !c.Extra() && kind != "attribute_list" && !(c.Named() && strings.HasSuffix(kind, "annotation")):
+		case !c.Extra() && kind != "attribute_list" && (!c.Named() || !strings.HasSuffix(kind, "annotation")):
 			return c.Start()
 		}
 	}
