@@ -42,7 +42,12 @@ func SortEntries(entries []Entry) []Entry {
 // hash. The caller checks the rest.
 func Find(t Table[Entry], hash uint64) []Entry {
 	first := Entry(hash >> 32 << 32)
-	lo := lowerBound(t, first, int(hash>>32*uint64(t.n)>>32))
+	guess := int(hash >> 32 * uint64(t.n) >> 32)
+	if t.n > 4096 { // in a large table the first guess is pages off, but says by how much
+		off := (int64(hash>>32) - int64(*t.At(guess)>>32)) * int64(t.n) >> 32
+		guess = min(max(guess+int(off), 0), t.n)
+	}
+	lo := lowerBound(t, first, guess)
 	if lo == t.n || *t.At(lo)>>32 != first>>32 {
 		return nil
 	}
@@ -53,10 +58,10 @@ func Find(t Table[Entry], hash uint64) []Entry {
 // lowerBound gallops from a guess. Hashes are uniform, so it stays within a page or two.
 func lowerBound(t Table[Entry], want Entry, guess int) int {
 	lo, hi := guess, guess
-	for step := 16; lo > 0 && *t.At(lo - 1) >= want; step *= 2 {
+	for step := 4; lo > 0 && *t.At(lo - 1) >= want; step *= 2 {
 		lo, hi = max(lo-step, 0), lo
 	}
-	for step := 16; hi < t.n && *t.At(hi) < want; step *= 2 {
+	for step := 4; hi < t.n && *t.At(hi) < want; step *= 2 {
 		lo, hi = hi, min(hi+step, t.n)
 	}
 	i, _ := slices.BinarySearch(t.Slice(lo, hi), want)

@@ -28,6 +28,7 @@ type Corpus struct {
 	Place func(path string) string
 
 	snapshot *store.Snapshot // nil for a single segment
+	router   router
 }
 
 // A Part is a segment, less the files that were since replaced.

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"iter"
 	"path/filepath"
-	"slices"
 	"strings"
 	"sync"
 
@@ -236,20 +235,6 @@ func (v *View) Facts(f File) *facts.File {
 		}
 	}
 	return out
-}
-
-// Providers is as in resolve.Universe.
-func (v *View) Providers(corpus int32, key facts.Key) []File {
-	var files []File
-	for _, part := range v.Corpus(corpus).Parts {
-		for file := range part.Providers(key) {
-			if id := part.ID(file); id >= 0 {
-				files = append(files, File{Corpus: corpus, ID: id})
-			}
-		}
-	}
-	slices.SortFunc(files, CompareFiles)
-	return files
 }
 
 // Package is as in resolve.Universe.

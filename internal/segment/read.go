@@ -150,6 +150,17 @@ func (s *Segment) Providers(key facts.Key) iter.Seq[int32] {
 	}
 }
 
+// AnswerPrefixes yields the upper half of each key that some file answers.
+func (s *Segment) AnswerPrefixes() iter.Seq[facts.Key] {
+	return func(yield func(facts.Key) bool) {
+		for _, e := range s.answerIndex.All() {
+			if !yield(facts.Key(e >> 32 << 32)) {
+				return
+			}
+		}
+	}
+}
+
 // Chunks is the number of chunks.
 func (s *Segment) Chunks() int { return blob.Section[uint16](s.Blob, secLengths).Len() }
 
