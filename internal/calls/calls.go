@@ -59,7 +59,7 @@ func (g *Graph) Definitions(nodes []Node) [][]Node {
 	var sets [][]Node
 	places := map[identity]int{}
 	for _, n := range nodes {
-		id := identify(n)
+		id := identify(g.body(n))
 		if _, ok := places[id]; !ok {
 			places[id], sets = len(sets), append(sets, nil)
 		}
@@ -80,6 +80,16 @@ func (g *Graph) Definitions(nodes []Node) [][]Node {
 		}
 	}
 	return sets
+}
+
+// body returns the one definition that a prototype leads to, wherever that lies, or else n.
+func (g *Graph) body(n Node) Node {
+	if g.Record(n).Is(facts.Declaration) {
+		if edges := slices.DeleteFunc(g.Out(n), func(e Edge) bool { return !g.declares(e) }); len(edges) == 1 {
+			return edges[0].To
+		}
+	}
+	return n
 }
 
 // Mention reports whether an edge only names a variable, a field or a type, and so runs nothing.

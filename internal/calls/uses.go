@@ -69,7 +69,7 @@ func (g *Graph) callsSuper(e Edge) bool {
 
 // Overridden returns the interface and base methods that dispatch to any of nodes, nearest first.
 func (g *Graph) Overridden(nodes []Node) []Node {
-	return closure(nodes, g.In, func(e Edge) (Node, bool) { return e.From, g.overrides(e) })
+	return closure(nodes, g.InOfKind(facts.Dispatch), func(e Edge) (Node, bool) { return e.From, g.overrides(e) })
 }
 
 // Overrides returns the methods that any of nodes dispatches to, nearest first.
@@ -84,7 +84,7 @@ func (g *Graph) overrides(e Edge) bool {
 
 // Subtypes returns the classes and types that inherit from n, nearest first.
 func (g *Graph) Subtypes(n Node) []Node {
-	return closure([]Node{n}, g.In, func(e Edge) (Node, bool) { return e.From, e.Kind == facts.Inherits })
+	return closure([]Node{n}, g.InOfKind(facts.Inherits), func(e Edge) (Node, bool) { return e.From, true })
 }
 
 // Instantiated returns the classes whose instances a constructor sets up: its
@@ -97,10 +97,7 @@ func (g *Graph) Instantiated(n Node) []Node {
 	if !ok {
 		return nil
 	}
-	return append([]Node{class}, closure([]Node{class}, g.In, func(e Edge) (Node, bool) {
-		if e.Kind != facts.Inherits {
-			return e.From, false
-		}
+	return append([]Node{class}, closure([]Node{class}, g.InOfKind(facts.Inherits), func(e Edge) (Node, bool) {
 		return e.From, !slices.ContainsFunc(slices.Collect(g.Children(e.From)), func(m Node) bool { return g.Record(m).Is(facts.Constructor) })
 	})...)
 }

@@ -37,6 +37,26 @@ func (v *View) In(n Node) []Edge {
 	return v.collect(v.linksAt(n), (*link.File).In, v.Record(n).ID, nil)
 }
 
+// InOfKind is In for one kind, at little cost for the others.
+func (v *View) InOfKind(kind facts.EdgeKind) func(Node) []Edge {
+	return func(n Node) []Edge {
+		return v.collect(v.linksAt(n), (*link.File).In, v.Record(n).ID, func(_ File, e link.Edge) bool { return e.Kind == kind })
+	}
+}
+
+// Users yields the owner and the kind of each edge of In, in no order, without finding their ends.
+func (v *View) Users(n Node) iter.Seq2[File, facts.EdgeKind] {
+	return func(yield func(File, facts.EdgeKind) bool) {
+		for _, links := range v.linksAt(n) {
+			for number, kind := range links.KindsIn(v.Record(n).ID) {
+				if owner, live := links.Owner(number); live && !yield(owner, kind) {
+					return
+				}
+			}
+		}
+	}
+}
+
 // Own returns the edges of one kind that leave a definition and belong to its own corpus.
 func (v *View) Own(n Node, kind facts.EdgeKind) []Edge {
 	return v.collect(v.linksOf(n.File.Corpus), (*link.File).Out, v.Record(n).ID, func(owner File, e link.Edge) bool {
@@ -100,18 +120,26 @@ func (v *View) collect(all []Links, list listing, id segment.NodeID, keep func(F
 	return edges
 }
 
-// finder is Find with a small memory, since neighbouring edges share their ends.
-func (v *View) finder() func(segment.NodeID) (Node, bool) {
+// A finder is Find for an end of an edge that belongs to owner.
+type finder func(owner File, id segment.NodeID) (Node, bool)
+
+// finder has a small memory, since neighbouring edges share their ends, and looks in the owner's segment first.
+func (v *View) finder() finder {
 	var recent [64]struct {
 		id   segment.NodeID
 		node Node
 	}
-	return func(id segment.NodeID) (Node, bool) {
+	return func(owner File, id segment.NodeID) (Node, bool) {
 		slot := &recent[id%segment.NodeID(len(recent))]
 		if slot.id == id {
 			return slot.node, true
 		}
-		n, ok := v.Find(id)
+		s, file := v.Segment(owner)
+		def, ok := s.Find(id)
+		n := Node{File: owner, Def: def - s.File(file).FirstDef}
+		if !ok || s.Def(def).File != file {
+			n, ok = v.Find(id)
+		}
 		if ok {
 			slot.id, slot.node = id, n
 		}
@@ -119,10 +147,10 @@ func (v *View) finder() func(segment.NodeID) (Node, bool) {
 	}
 }
 
-func edgeOf(owner File, stored link.Edge, find func(segment.NodeID) (Node, bool)) (e Edge, ok bool) {
+func edgeOf(owner File, stored link.Edge, find finder) (e Edge, ok bool) {
 	e = Edge{Owner: owner, Name: stored.Name, Line: stored.Line, Kind: stored.Kind}
-	if e.From, ok = find(stored.From); ok && !targetless(e.Kind) {
-		e.To, ok = find(stored.To)
+	if e.From, ok = find(owner, stored.From); ok && !targetless(e.Kind) {
+		e.To, ok = find(owner, stored.To)
 	}
 	return e, ok
 }

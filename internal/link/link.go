@@ -5,7 +5,7 @@ package link
 
 import (
 	"iter"
-	"sort"
+	"slices"
 
 	"github.com/zeebo/xxh3"
 
@@ -137,13 +137,19 @@ func (f *File) Pairs(owner int32) iter.Seq2[segment.NodeID, segment.NodeID] {
 // Out yields the edges that leave a node, with their owners.
 func (f *File) Out(id segment.NodeID) iter.Seq2[int32, Edge] {
 	n := f.find(id)
-	return f.listed(f.out.Slice(int(n[0].firstOut), int(n[1].firstOut)))
+	return listed(f, f.out.Slice(int(n[0].firstOut), int(n[1].firstOut)), f.edge)
 }
 
 // In yields the edges that reach a node or a NameID, with their owners.
 func (f *File) In(id segment.NodeID) iter.Seq2[int32, Edge] {
 	n := f.find(id)
-	return f.listed(f.in.Slice(int(n[0].firstIn), int(n[1].firstIn)))
+	return listed(f, f.in.Slice(int(n[0].firstIn), int(n[1].firstIn)), f.edge)
+}
+
+// KindsIn is In for the kinds of the edges alone.
+func (f *File) KindsIn(id segment.NodeID) iter.Seq2[int32, facts.EdgeKind] {
+	n := f.find(id)
+	return listed(f, f.in.Slice(int(n[0].firstIn), int(n[1].firstIn)), (*record).kind)
 }
 
 // find returns a node and the one after it, or an empty range.
@@ -156,15 +162,16 @@ func (f *File) find(id segment.NodeID) [2]node {
 	return [2]node{}
 }
 
-func (f *File) listed(edges []uint32) iter.Seq2[int32, Edge] {
-	return func(yield func(int32, Edge) bool) {
+func listed[T any](f *File, edges []uint32, read func(*record) T) iter.Seq2[int32, T] {
+	return func(yield func(int32, T) bool) {
 		owner, end := 0, uint32(0)
 		for _, i := range edges { // rising, so neighbours share an owner
 			if i >= end {
-				owner = sort.Search(int(f.Owners()), func(o int) bool { return *f.owners.At(o + 1) > i })
-				end = *f.owners.At(owner + 1)
+				ends := f.owners.Slice(1, f.owners.Len())
+				owner, _ = slices.BinarySearch(ends, i+1)
+				end = ends[owner]
 			}
-			if !yield(int32(owner), f.edge(f.edges.At(int(i)))) {
+			if !yield(int32(owner), read(f.edges.At(int(i)))) {
 				return
 			}
 		}

@@ -170,13 +170,13 @@ func outlined(g *calls.Graph, n calls.Node) bool {
 func importance(g *calls.Graph, n calls.Node) float64 {
 	users := map[corpus.File]bool{}
 	passedOn := 1.0
-	for _, e := range g.In(n) {
+	for owner, kind := range g.Users(n) {
 		switch {
-		case e.Owner == n.File:
-		case e.Kind == facts.Exports:
+		case owner == n.File:
+		case kind == facts.Exports:
 			passedOn = 2.5
-		case e.Kind != facts.Dispatch:
-			users[e.Owner] = true
+		case kind != facts.Dispatch:
+			users[owner] = true
 		}
 	}
 	// The average node has a rank of 1 on this scale.
