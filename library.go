@@ -262,6 +262,14 @@ func (v *view) noticeUnindexed(ctx context.Context) {
 	}
 }
 
+// noticeAbsent qualifies an answer that the packages which are declared, but cannot be found, would change.
+func (v *view) noticeAbsent(ctx context.Context) {
+	if v.set != nil {
+		noticeProblems(ctx, v.set.Env())
+		noticeMissing(ctx, v.set.Env())
+	}
+}
+
 // A PruneRequest says how Prune runs.
 type PruneRequest struct {
 	// DryRun lists what would be removed, and removes nothing.

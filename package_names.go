@@ -13,12 +13,9 @@ import (
 
 // noPackage says why a name is not that of an installed package.
 func noPackage(env *deps.Env, name string) error {
-	err := &NotFoundError{What: "installed package", Name: name}
-	for _, m := range env.Missing {
-		if want := deps.Canonical(name); want == deps.Canonical(m.Name) || want == deps.Canonical(deps.ShortName(m.Name)) {
-			err.Hint = "it is declared but " + m.State + "; run `" + m.Remedy + "`"
-			return err
-		}
+	err := &NotFoundError{What: "installed package", Name: name, Hint: missingHint(env, name)}
+	if err.Hint != "" {
+		return err
 	}
 	if at := strings.LastIndexByte(name, '@'); at > 0 {
 		for _, i := range env.Find(name[:at]) {
@@ -37,6 +34,19 @@ func noPackage(env *deps.Env, name string) error {
 		err.Hint = "`lode pkgs --all` lists them"
 	}
 	return err
+}
+
+// missingHint explains a name that is, or starts with, that of a declared package which is not there.
+func missingHint(env *deps.Env, name string) string {
+	for end := len(name); end > 0; end = strings.LastIndexAny(name[:end], "./:") {
+		want := deps.Canonical(name[:end])
+		for _, m := range env.Missing {
+			if want == deps.Canonical(m.Name) || want == deps.Canonical(deps.ShortName(m.Name)) {
+				return m.Name + " is declared but " + m.State + "; run `" + m.Remedy + "`"
+			}
+		}
+	}
+	return ""
 }
 
 // corporaOf returns the corpora of installed packages. If one is not indexed,
@@ -250,10 +260,12 @@ func (v *view) searchedPackages(ctx context.Context, filters []string, text stri
 			return nil, nil, err
 		}
 	}
+	if alone {
+		v.noticeAbsent(ctx)
+	}
 	if hint := v.unindexedHint(); hint != "" {
 		noticef(ctx, "%s", hint)
 	} else if alone && v.Packages == nil {
-		noticeMissing(ctx, v.set.Env())
 		noticef(ctx, "no package is indexed; name one with package:NAME, or run `lode sync --pkgs NAME`")
 	}
 	for c := int32(1); c < v.Corpora(); c++ {

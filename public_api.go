@@ -30,13 +30,16 @@ type PublicSymbol struct {
 }
 
 // PublicAPI lists what a package exports, with the methods of its classes, by
-// file. A limit keeps top-level names before methods, and among them the most central.
+// file. A limit keeps top-level names before methods, those that are nearest
+// to the package's root first, and among them the most central.
 func (r *Repo) PublicAPI(ctx context.Context, req APIRequest) (List[PublicSymbol], error) {
 	return query(ctx, r, needs{}, func(v *view) (List[PublicSymbol], error) {
 		items, err := v.publicItems(ctx, req.Package)
 		if req.Limit > 0 && len(items) > req.Limit {
 			v.sortByRank(items)
-			slices.SortStableFunc(items, func(a, b *api.Item) int { return falseFirst(a.Member, b.Member) })
+			slices.SortStableFunc(items, func(a, b *api.Item) int {
+				return cmp.Or(falseFirst(a.Member, b.Member), depth(a.Names[0])-depth(b.Names[0]))
+			})
 			slices.SortFunc(items[:req.Limit], func(a, b *api.Item) int { return corpus.Compare(a.Nodes[0], b.Nodes[0]) })
 		}
 		return listOf(items, req.Limit, func(item *api.Item) PublicSymbol { return PublicSymbol{v.symbol(item.Nodes[0]), item.Names[0]} }), err
@@ -57,6 +60,8 @@ func (r *Repo) TopNodes(ctx context.Context, req APIRequest) ([]RankedNode, erro
 		}).Items, err
 	})
 }
+
+func depth(name string) int { return strings.Count(name, ".") + strings.Count(name, "/") }
 
 func falseFirst(a, b bool) int {
 	switch {

@@ -87,6 +87,7 @@ func (r *Repo) Refs(ctx context.Context, req RefsRequest) (Refs, error) {
 		}
 		if direction == "callees" {
 			v.noticeUnindexed(ctx)
+			v.noticeAbsent(ctx)
 		}
 		if direction == "importers" {
 			// Modules are what is imported, so one outranks a function of the same name.

@@ -106,6 +106,9 @@ func (v *view) search(ctx context.Context, req rank.Request, noRepo, noEnv bool)
 	}
 	ranking := rank.Search(v.View, req)
 	v.qualify(ctx, req, &ranking)
+	if len(ranking.Hits) == 0 && !noEnv && !noRepo {
+		v.noticeAbsent(ctx)
+	}
 	return ranking, nil
 }
 

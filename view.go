@@ -1,6 +1,7 @@
 package lode
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"path"
@@ -82,6 +83,9 @@ func (v *view) lookup(spec string) ([]corpus.Node, error) {
 func (v *view) noSymbol(spec string) error {
 	tidy := corpus.Tidy(spec)
 	err := &NotFoundError{What: "symbol", Name: spec, Suggestions: v.suggestNodes(tidy), Hint: v.unindexedHint()}
+	if v.set != nil {
+		err.Hint = cmp.Or(missingHint(v.set.Env(), tidy), err.Hint)
+	}
 	if owner, _ := calls.CutMember(tidy); owner != "" {
 		if found := v.Defined(0, owner); len(found) == 1 && v.Record(found[0]).Kind == facts.Class {
 			s := v.symbol(found[0])

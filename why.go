@@ -4,7 +4,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"path"
+	"path/filepath"
 	"strings"
 	"time"
 
@@ -71,6 +73,9 @@ func (r *Repo) Why(ctx context.Context, req WhyRequest) (History, error) {
 		t, site, err := v.whyTarget(req.Node)
 		out.Site, missing = site, nil
 		if rel, _, inside := v.Relative(0, req.Node); errors.As(err, new(*NotFoundError)) && inside && rel != "" {
+			if info, statErr := os.Stat(filepath.Join(r.root, rel)); statErr == nil && info.IsDir() {
+				return nil, usagef("%s is a folder; name a file or a definition (`lode skeleton %s` lists them)", rel, rel)
+			}
 			// The logs or git may know a file that is gone or not indexed.
 			out.Site, missing = Site{Node: rel, Path: rel}, err
 			return &why.Target{Path: rel}, nil

@@ -66,6 +66,9 @@ type Missing struct {
 // A Problem is a file or folder that could not be understood.
 type Problem struct{ Path, Reason string }
 
+// NoPython is the Reason for a folder that was taken for a Python environment, and is none.
+const NoPython = "not a Python environment (no site-packages); create it again, or choose another with sync --python"
+
 // A File is one file of a package that is worth indexing.
 type File struct {
 	// Path is relative to the package's Root, with "/".

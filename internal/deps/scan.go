@@ -2,6 +2,8 @@ package deps
 
 import (
 	"errors"
+	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path"
@@ -9,6 +11,8 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+
+	"github.com/pelletier/go-toml/v2"
 )
 
 // A Scan is one ecosystem's look at a project. Whatever is read through it
@@ -198,6 +202,13 @@ func From(dir, file string) string {
 func Reason(err error) string {
 	if pe, ok := errors.AsType[*os.PathError](err); ok {
 		return pe.Err.Error()
+	}
+	if de, ok := errors.AsType[*toml.DecodeError](err); ok {
+		line, _ := de.Position()
+		return fmt.Sprintf("invalid TOML: line %d: %s", line, strings.TrimPrefix(de.Error(), "toml: "))
+	}
+	if errors.Is(err, io.EOF) {
+		return "the file is empty"
 	}
 	return err.Error()
 }

@@ -3,6 +3,7 @@ package library
 import (
 	"bytes"
 	"context"
+	"errors"
 	"slices"
 	"sync"
 
@@ -92,6 +93,12 @@ func (u *update) try(ctx context.Context) (*Set, error) {
 	moved := !st.env.Current(project)
 	if moved {
 		st.adopt(u.Ecosystems.Discover(project))
+	}
+	for _, p := range st.env.Problems {
+		// A mistyped choice must not be remembered in place of a good one.
+		if p.Reason == deps.NoPython && u.Project.Python != "" && u.Project.Python != AutoPython {
+			return nil, errors.New(p.Path + ": " + p.Reason)
+		}
 	}
 	var wanted []int
 	if u.Add != nil {

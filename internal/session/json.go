@@ -101,8 +101,10 @@ func Embedded(v gjson.Result) gjson.Result {
 func Time(v gjson.Result) time.Time {
 	switch n := v.Int(); {
 	case v.Type == gjson.String:
-		if t, err := time.Parse(time.RFC3339Nano, v.Str); err == nil && t.Year() > 1970 && t.Year() < 9000 {
-			return t.UTC()
+		for _, layout := range [...]string{time.RFC3339Nano, "2006-01-02T15:04:05Z0700"} {
+			if t, err := time.Parse(layout, strings.Replace(v.Str, " ", "T", 1)); err == nil && t.Year() > 1970 && t.Year() < 9000 {
+				return t.UTC()
+			}
 		}
 	case v.Type != gjson.Number || n <= 0 || n > 1e14:
 	case n > 1e11:

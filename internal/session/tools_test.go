@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+
+	"github.com/tidwall/gjson"
 )
 
 func TestShellTouches(t *testing.T) {
@@ -51,4 +53,12 @@ func FuzzCommands(f *testing.F) {
 			}
 		}
 	})
+}
+
+func TestTimeSpellings(t *testing.T) {
+	for _, text := range []string{`"2026-03-01T10:00:00.000Z"`, `"2026-03-01 10:00:00Z"`, `"2026-03-01T11:00:00.0+0100"`, "1772359200", "1772359200000"} {
+		if got := Time(gjson.Parse(text)); got.Unix() != 1772359200 {
+			t.Errorf("Time(%s) = %v", text, got)
+		}
+	}
 }

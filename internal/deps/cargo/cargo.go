@@ -50,6 +50,8 @@ type declaration struct {
 	key, name, path string
 	// offered is set for a workspace's list and a patch, which no crate has to use.
 	offered bool
+	// scope is the folder of the manifest.
+	scope string
 }
 
 func (m *manifest) declarations() []declaration {
@@ -60,7 +62,7 @@ func (m *manifest) declarations() []declaration {
 				spec, _ := value.(map[string]any)
 				name, _ := spec["package"].(string)
 				dir, _ := spec["path"].(string)
-				all = append(all, declaration{key, cmp.Or(name, key), dir, offered})
+				all = append(all, declaration{key: key, name: cmp.Or(name, key), path: dir, offered: offered})
 			}
 		}
 	}
@@ -93,7 +95,7 @@ func discover(s *deps.Scan) {
 	for _, file := range s.Declaring() {
 		var m manifest
 		if err := toml.Unmarshal(s.Read(s.Abs(file)), &m); err != nil {
-			s.Complain(s.Abs(file), err.Error())
+			s.Complain(s.Abs(file), deps.Reason(err))
 			continue
 		}
 		scope := deps.Dir(file)
@@ -106,7 +108,7 @@ func discover(s *deps.Scan) {
 		w.members[m.field("name")] = scope
 		s.Name(m.field("name"))
 		for _, d := range m.declarations() {
-			if d.path != "" {
+			if d.scope = scope; d.path != "" {
 				d.path = deps.From(s.Abs(scope), d.path)
 			}
 			w.declared = append(w.declared, d)
@@ -130,7 +132,7 @@ func (w *workspace) add() {
 	var lock struct{ Package []locked }
 	if file := filepath.Join(w.dir, "Cargo.lock"); w.dir != "" {
 		if err := toml.Unmarshal(w.Read(file), &lock); err != nil {
-			w.Complain(file, err.Error())
+			w.Complain(file, deps.Reason(err))
 		}
 	}
 	crates := lock.Package
@@ -161,6 +163,12 @@ func (w *workspace) add() {
 		}
 	}
 	for _, d := range w.declared {
+		// A manifest that was edited after the lock may declare what is there for another reason.
+		if locked := byName[d.name]; len(locked) == 1 && index[locked[0]] >= 0 && !d.offered {
+			w.Declare(index[locked[0]], d.scope)
+			w.Watch(filepath.Join(w.Package(index[locked[0]]).Root, "Cargo.toml"))
+			w.rename(index[locked[0]])
+		}
 		// A member that inherits a dependency has only its key; the workspace has its name and path.
 		inherited := slices.ContainsFunc(w.declared, func(o declaration) bool { return o.offered && o.key == d.key && (o.name != d.name || o.path != "") })
 		if _, own := w.members[d.name]; byName[d.name] == nil && d.path == "" && !own && !d.offered && !inherited {
@@ -194,7 +202,7 @@ func (w *workspace) load(c locked) int {
 		}
 		var m manifest
 		if err := toml.Unmarshal(text, &m); err != nil {
-			w.Complain(file, err.Error())
+			w.Complain(file, deps.Reason(err))
 		} else if m.field("name") != c.Name || cmp.Or(m.field("version"), c.Version) != c.Version {
 			continue
 		}

@@ -36,7 +36,7 @@ func (f *finder) readGradle(script string) *pom {
 		}
 		if file := f.Abs(path.Join(up, "gradle/libs.versions.toml")); libraries.Libraries == nil {
 			if err := toml.Unmarshal(f.Read(file), &libraries); err != nil {
-				f.Complain(file, err.Error())
+				f.Complain(file, deps.Reason(err))
 			}
 		}
 		if up == "" {

@@ -73,7 +73,7 @@ func (p *project) read(s *deps.Scan, file string) {
 		include(file)
 	}
 	if err != nil {
-		s.Complain(file, err.Error())
+		s.Complain(file, deps.Reason(err))
 	}
 }
 

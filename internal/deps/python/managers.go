@@ -56,7 +56,7 @@ func poetryHome(s *deps.Scan, project string) string {
 	}
 	for _, file := range []string{filepath.Join(config, "config.toml"), filepath.Join(project, "poetry.toml")} {
 		if err := toml.Unmarshal(s.Read(file), &settings); err != nil {
-			s.Complain(file, err.Error())
+			s.Complain(file, deps.Reason(err))
 		}
 	}
 	home := cmp.Or(s.Getenv("POETRY_VIRTUALENVS_PATH"), settings.Virtualenvs.Path, "{cache-dir}/virtualenvs")

@@ -34,7 +34,7 @@ func readSite(s *deps.Scan, env environment) *site {
 	}
 	dirs, stdlib, version := layout(s, env)
 	if len(dirs) == 0 {
-		s.Complain(env.prefix, "not a Python environment (no site-packages); create it again, or choose another with sync --python")
+		s.Complain(env.prefix, deps.NoPython)
 	}
 	var seen []string
 	for _, dir := range dirs {
