@@ -15,6 +15,7 @@ func TestPoetryEnvironment(t *testing.T) {
 		must(t, os.MkdirAll(filepath.Dir(filepath.Join(f.top, file)), 0o777))
 		must(t, os.WriteFile(filepath.Join(f.top, file), []byte(text), 0o666))
 	}
+	write("repo/pyproject.toml", "[project]\ndependencies = [\"lib\"]\n")
 	sum := sha256.Sum256([]byte(filepath.Join(f.top, "repo")))
 	name := "app-" + base64.URLEncoding.EncodeToString(sum[:])[:8]
 	t.Setenv("POETRY_CONFIG_DIR", filepath.Join(f.top, "config"))

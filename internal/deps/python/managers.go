@@ -15,7 +15,8 @@ import (
 
 // poetryEnvironment finds the folder that Poetry names after the project and a hash of its path.
 func poetryEnvironment(s *deps.Scan, p *project) string {
-	if p.name == "" || !p.poetry && !s.Exists(filepath.Join(s.Abs(p.dir), "poetry.lock")) {
+	// The manifest need not mention Poetry, nor name the project: the hash alone decides.
+	if !s.Exists(filepath.Join(s.Abs(p.dir), "pyproject.toml")) {
 		return ""
 	}
 	dir := deps.Real(s.Abs(p.dir))
