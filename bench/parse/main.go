@@ -1,4 +1,4 @@
-// Command parse parses a folder's Python, TypeScript, JavaScript and C files
+// Command parse parses a folder's Python, TypeScript and JavaScript files
 // with tree-sitter and libc's allocator, and does nothing else. Its CPU time is
 // the limit that indexing is measured against.
 package main
@@ -19,7 +19,6 @@ import (
 	"unsafe"
 
 	sitter "github.com/tree-sitter/go-tree-sitter"
-	c "github.com/tree-sitter/tree-sitter-c/bindings/go"
 	javascript "github.com/tree-sitter/tree-sitter-javascript/bindings/go"
 	python "github.com/tree-sitter/tree-sitter-python/bindings/go"
 	typescript "github.com/tree-sitter/tree-sitter-typescript/bindings/go"
@@ -32,7 +31,7 @@ func main() {
 	C.ts_set_allocator(nil, nil, nil, nil)
 	grammars := map[string]func() unsafe.Pointer{
 		".py": python.Language, ".ts": typescript.LanguageTypescript, ".tsx": typescript.LanguageTSX,
-		".js": javascript.Language, ".c": c.Language, ".h": c.Language,
+		".js": javascript.Language,
 	}
 	parser, total := sitter.NewParser(), 0
 	err := filepath.WalkDir(os.Args[1], func(path string, d fs.DirEntry, err error) error {

@@ -51,7 +51,9 @@ def serve(folder: str, name: str) -> None:
 
     def ask(method: str, **params: Any) -> None:
         assert server.stdin and server.stdout
-        print(json.dumps({"jsonrpc": "2.0", "id": 1, "method": method, "params": params}), file=server.stdin, flush=True)
+        print(
+            json.dumps({"jsonrpc": "2.0", "id": 1, "method": method, "params": params}), file=server.stdin, flush=True
+        )
         while "id" not in (reply := json.loads(server.stdout.readline())):
             pass
         if "error" in reply or reply["result"].get("isError"):
@@ -96,7 +98,9 @@ def age(folder: str, name: str) -> None:
             run(["lode", "-C", str(root), "context", name])
         print(f"index size: {megabytes(aged / '.lode') / megabytes(fresh / '.lode'):.2f} of a fresh one")
         for command in ("context", "symbols", "refs"):
-            costs = side_by_side({r.name: partial(run, ["lode", "-C", str(r), command, name]) for r in (aged, fresh)}, 41)
+            costs = side_by_side(
+                {r.name: partial(run, ["lode", "-C", str(r), command, name]) for r in (aged, fresh)}, 41
+            )
             print(f"{command}: {costs['aged'].wall / costs['fresh'].wall:.2f} of the time with a fresh one")
 
 

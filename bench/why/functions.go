@@ -11,7 +11,7 @@ import (
 	"strings"
 )
 
-//go:embed functions.py
+//go:embed spans.py
 var pythonScript string
 
 type function struct {
