@@ -18,7 +18,7 @@ import (
 
 type options struct {
 	set, corpus, indexes, model, only, peer, out string
-	ablate, packages                             bool
+	ablate, packages, sessions                             bool
 	below                                        float64
 }
 
@@ -33,6 +33,7 @@ func main() {
 	flag.StringVar(&o.out, "generate", "", "write a set made from the doc comments of these repositories to this `folder`")
 	flag.BoolVar(&o.ablate, "ablate", false, "also score with each signal left out")
 	flag.BoolVar(&o.packages, "packages", false, "search the Python repositories of a generated set as installed packages")
+	flag.BoolVar(&o.sessions, "sessions", false, "search a generated set as quoted in session logs")
 	flag.Float64Var(&o.below, "below", 0, "print the queries that score below this")
 	if flag.Parse(); o.set == "" {
 		flag.Usage()
@@ -62,6 +63,9 @@ func (o *options) run() error {
 	}
 	if o.packages {
 		return o.reportPackages(repos)
+	}
+	if o.sessions {
+		return o.reportSessions(repos)
 	}
 	return o.report(repos)
 }

@@ -48,4 +48,5 @@ func Plain(req PlainRequest) (hits []PlainHit, total int) {
 	return hits[:min(len(hits), s.Limit)], total
 }
 
-const plainMeaning = 0.7
+// plainMeaning weighs the cosine against BM25, which seldom passes 0.5.
+const plainMeaning = 0.3

@@ -80,7 +80,10 @@ func (r *Ranking) Snippet(src []byte, h Hit, def Place, size int) Snippet {
 	if def.Header > 0 {
 		body = headerEnd(lines, header) + 1
 	}
-	matches := r.matchingLines(lines, index(h.Start), index(h.End), header, body)
+	var matches []int
+	if cost(lines...) > size {
+		matches = r.matchingLines(lines, index(h.Start), index(h.End), header, body)
+	}
 	anchor := header
 	if def.Header == 0 {
 		anchor = append(matches, index(h.Start))[0]
@@ -104,7 +107,16 @@ func (r *Ranking) Snippet(src []byte, h Hit, def Place, size int) Snippet {
 
 // linesOf returns lines start to end, without their trailing space.
 func linesOf(src []byte, start, end int32) (lines [][]byte) {
+	const stride = 4096
 	number := int32(0)
+	for len(src) > stride { // counting is much faster than visiting
+		block := src[:bytes.LastIndexByte(src[:stride], '\n')+1]
+		n := int32(bytes.Count(block, []byte("\n")))
+		if n == 0 || number+n >= start {
+			break
+		}
+		number, src = number+n, src[len(block):]
+	}
 	for line := range bytes.Lines(src) {
 		if number++; number > end {
 			break

@@ -67,3 +67,15 @@ func FuzzSnippetShowsTrueLines(f *testing.F) {
 		}
 	})
 }
+
+func TestLinesOfALongFile(t *testing.T) {
+	var src []byte
+	for i := range 5000 {
+		src = fmt.Appendf(src, "%d\r\n", i+1)
+	}
+	for start := int32(1); start < 5000; start += 7 {
+		if got, want := fmt.Sprintf("%s", linesOf(src, start, start+1)), fmt.Sprint([]int32{start, start + 1}); got != want {
+			t.Fatalf("got %s, want %s", got, want)
+		}
+	}
+}
