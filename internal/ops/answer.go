@@ -49,7 +49,11 @@ func listed[T any](l lode.List[T], noun, empty string, text func(*render.Page, [
 		}
 	}}
 	if len(l.Items) < l.Total {
-		a.Notes = []string{fmt.Sprintf("%d of %s; --limit 0 lists all.", len(l.Items), render.Count(l.Total, noun))}
+		a.Notes = []string{cutNote(len(l.Items), l.Total, noun)}
 	}
 	return a
+}
+
+func cutNote(shown, total int, noun string) string {
+	return fmt.Sprintf("%d of %s; --limit 0 lists all.", shown, render.Count(total, noun))
 }

@@ -49,6 +49,7 @@ func graphOps() []Op {
 		Params: []Param{
 			{Name: "budget", Type: Int, Value: "TOKENS", Default: 2000, Help: "fill about this many tokens"},
 			stringFlag("focus", "TEXT_OR_PATH", "rank around this file, folder or search"),
+			intFlag("limit", 0, "list at most N files; 0 is all"),
 		},
 		Run: runMap,
 	}, {

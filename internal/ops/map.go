@@ -11,7 +11,11 @@ import (
 
 func runMap(ctx context.Context, r *lode.Repo, a Args) (Answer, error) {
 	m, err := r.Map(ctx, lode.MapRequest{Budget: a.Int("budget"), Focus: a.Str("focus")})
-	return Answer{Value: m.Files, Fitted: true, Text: func(p *render.Page) {
+	var notes []string
+	if limit := a.Int("limit"); limit > 0 && limit < len(m.Files) {
+		m.Files, notes = m.Files[:limit], []string{cutNote(limit, len(m.Files), "file")}
+	}
+	return Answer{Value: m.Files, Notes: notes, Fitted: true, Text: func(p *render.Page) {
 		if len(m.Files) == 0 {
 			p.Note("No indexed file has definitions to map; `lode status` says what is indexed.")
 			return

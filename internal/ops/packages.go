@@ -33,6 +33,7 @@ func packageOps() []Op {
 		Params: []Param{
 			{Name: "seeds", Type: List, Value: "A,B", Help: "start from these packages in place of the declared ones"},
 			intFlag("depth", 1, "add N layers below the seeds"), formatFlag(),
+			intFlag("limit", 0, "list at most N in each layer; 0 is all"),
 		},
 		Run: runDepStack,
 	}, {
@@ -103,12 +104,16 @@ func runPackages(ctx context.Context, r *lode.Repo, a Args) (Answer, error) {
 func runDepStack(ctx context.Context, r *lode.Repo, a Args) (Answer, error) {
 	stack, err := r.DepStack(ctx, lode.DepStackRequest{Seeds: a.List("seeds"), Depth: a.Int("depth")})
 	names := make([][]string, len(stack))
+	var notes []string
 	for i, layer := range stack {
-		for _, d := range layer {
+		if limit := a.Int("limit"); limit > 0 && limit < len(layer) {
+			stack[i], notes = layer[:limit], append(notes, fmt.Sprintf("Layer %d: %s", i, cutNote(limit, len(layer), "package")))
+		}
+		for _, d := range stack[i] {
 			names[i] = append(names[i], d.Name)
 		}
 	}
-	answer := Answer{Value: names, Text: func(p *render.Page) {
+	answer := Answer{Value: names, Notes: notes, Text: func(p *render.Page) {
 		if len(names) == 0 {
 			p.Note("No declared dependency is installed; name packages with --seeds.")
 		}
