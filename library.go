@@ -75,14 +75,25 @@ func (r *Repo) mendPackages(ctx context.Context, n *packageNeeds, err error) boo
 // libraryName tells this repository and index from all others.
 func (r *Repo) libraryName() string { return r.root + "\x00" + r.walk.Exclude[0] }
 
+// A survey is what the paths of a listing say of the project.
+type survey struct {
+	of      *walk.Listing
+	project deps.Project
+}
+
 func (r *Repo) project(listing *walk.Listing) deps.Project {
-	p := r.library.Ecosystems.Survey(r.root, func(yield func(string) bool) {
-		for i := range listing.Files {
-			if !yield(listing.Files[i].Path) {
-				return
+	s := r.surveyed.Load()
+	if s == nil || s.of != listing {
+		s = &survey{listing, r.library.Ecosystems.Survey(r.root, func(yield func(string) bool) {
+			for i := range listing.Files {
+				if !yield(listing.Files[i].Path) {
+					return
+				}
 			}
-		}
-	})
+		})}
+		r.surveyed.Store(s)
+	}
+	p := s.project
 	if p.Python = r.opts.Python; p.Python != "" && p.Python != library.AutoPython && deps.Exists(p.Python) {
 		p.Python, _ = filepath.Abs(p.Python)
 	}

@@ -141,7 +141,7 @@ func (r *Repo) refresh(ctx context.Context, n needs) (_ *view, err error) {
 	}
 	v.View = corpus.NewView(r.root, r.snapshot, job.Packages, job.Langs)
 	v.Here = r.here
-	v.snapshot, v.dir = r.snapshot.Retain(), r.dir
+	v.snapshot, v.dir, v.RepoModules = r.snapshot.Retain(), r.dir, r.modules
 	return v, nil
 }
 
@@ -261,7 +261,7 @@ func (r *Repo) seed() *store.Snapshot {
 // setSnapshot takes over the caller's hold on s.
 func (r *Repo) setSnapshot(s *store.Snapshot) {
 	if s != r.snapshot || s == nil {
-		r.listing = nil
+		r.listing, r.modules = nil, new(sync.Map)
 	}
 	r.snapshot.Close()
 	r.snapshot = s

@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"sync"
+	"sync/atomic"
 
 	ecosystems "github.com/lode/lode/internal/deps/all"
 	"github.com/lode/lode/internal/embed"
@@ -34,11 +35,13 @@ type Options struct {
 type Repo struct {
 	root string
 	// here is the current folder within a root that was found from it.
-	here    string
-	opts    Options
-	walk    walk.Options
-	models  models
-	library *library.Library
+	here   string
+	opts   Options
+	walk   walk.Options
+	models models
+	// surveyed spares a server a pass over every path while no file changes.
+	surveyed atomic.Pointer[survey]
+	library  *library.Library
 
 	// calls is read-locked by each call, so that Close can wait for them.
 	calls  sync.RWMutex
@@ -51,6 +54,8 @@ type Repo struct {
 	snapshot *store.Snapshot
 	// listing is the last that snapshot was found to match.
 	listing *walk.Listing
+	// modules is the corpus.View.RepoModules of snapshot.
+	modules *sync.Map
 }
 
 var errClosed = errors.New("the repository is closed")

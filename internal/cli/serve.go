@@ -5,6 +5,7 @@ import (
 	"crypto/rand"
 	"fmt"
 	"os"
+	"runtime"
 
 	"github.com/spf13/cobra"
 
@@ -43,11 +44,15 @@ func (a *app) servers() []*cobra.Command {
 	}
 }
 
+const heapFloor = 16 << 20
+
 // server makes cmd run serve, for which a signal is the ordinary way to end.
 func (a *app) server(cmd *cobra.Command, serve func(context.Context) error) *cobra.Command {
 	cmd.Args = cobra.NoArgs
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		a.started, a.options.Watch = true, true
+		// The index is mapped, so the heap is tiny and would be collected every few calls. Untouched, this takes no memory.
+		defer runtime.KeepAlive(make([]byte, heapFloor))
 		if err := serve(cmd.Context()); cmd.Context().Err() == nil {
 			return err
 		}

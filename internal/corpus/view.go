@@ -26,17 +26,19 @@ type View struct {
 	Ranks link.Ranks
 	// Here is the user's folder within the repository, or "". See Relative.
 	Here string
+	// RepoModules remembers the names of the repository's modules. Views of one snapshot may share it.
+	RepoModules *sync.Map
 
 	repo     *Corpus
 	links    []Links
 	resolver func() *resolve.Resolver
-	modules  sync.Map // File to its module's name
+	modules  sync.Map // a package's File to its module's name
 	faults   sync.Map // File to error
 }
 
 // NewView borrows its arguments.
 func NewView(root string, s *store.Snapshot, packages Packages, langs lang.Table) *View {
-	v := &View{Packages: packages, Langs: langs, Ranks: s.Ranks, repo: &Corpus{Root: root, snapshot: s}}
+	v := &View{Packages: packages, Langs: langs, Ranks: s.Ranks, RepoModules: new(sync.Map), repo: &Corpus{Root: root, snapshot: s}}
 	v.resolver = sync.OnceValue(func() *resolve.Resolver { return resolve.New(v, langs) })
 	segments, links := s.Owners()
 	for i, seg := range s.Segments {
@@ -168,11 +170,15 @@ func (v *View) Def(n Node) facts.Def {
 
 // ModuleName is the full name of a file's module.
 func (v *View) ModuleName(f File) string {
-	if name, ok := v.modules.Load(f); ok {
+	known := &v.modules
+	if f.Corpus == 0 {
+		known = v.RepoModules
+	}
+	if name, ok := known.Load(f); ok {
 		return name.(string)
 	}
 	name := v.resolver().ModuleName(f)
-	v.modules.Store(f, name)
+	known.Store(f, name)
 	return name
 }
 

@@ -106,6 +106,8 @@ type Project interface {
 	Has(module string) bool
 	// Settings lists what files have Set under key, in path order.
 	Settings(key string) []Setting
+	// FirstSettings is Settings for the first such file alone, where there may be many.
+	FirstSettings(key string) []Setting
 	// ImportRoot is the name by which code imports the root of an installed
 	// package. It is empty for the repository, and where paths start at the import root.
 	ImportRoot() string

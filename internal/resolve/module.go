@@ -1,6 +1,7 @@
 package resolve
 
 import (
+	"math"
 	"path"
 	"slices"
 
@@ -19,6 +20,7 @@ type project struct {
 type settingsKey struct {
 	corpus int32
 	key    string
+	files  int
 }
 
 func (p *project) Has(module string) bool {
@@ -27,10 +29,15 @@ func (p *project) Has(module string) bool {
 	return len(p.r.u.Providers(p.corpus, key)) > 0
 }
 
-func (p *project) Settings(key string) []lang.Setting {
+func (p *project) Settings(key string) []lang.Setting { return p.settings(key, math.MaxInt) }
+
+func (p *project) FirstSettings(key string) []lang.Setting { return p.settings(key, 1) }
+
+func (p *project) settings(key string, files int) []lang.Setting {
 	p.asked = append(p.asked, settingKey(key))
-	return p.r.settings.get(settingsKey{p.corpus, key}, settingBudget, func() (list []lang.Setting, size int) {
-		for _, f := range p.r.u.Providers(p.corpus, settingKey(key)) {
+	return p.r.settings.get(settingsKey{p.corpus, key, files}, settingBudget, func() (list []lang.Setting, size int) {
+		providers := p.r.u.Providers(p.corpus, settingKey(key))
+		for _, f := range providers[:min(files, len(providers))] {
 			u := p.r.unit(f)
 			for _, s := range u.Settings {
 				if s.Key == key {

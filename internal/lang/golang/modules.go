@@ -126,7 +126,7 @@ func importPath(p lang.Project, file string) string {
 			break
 		}
 	}
-	if root := p.Settings(rootPackageKey); len(root) > 0 {
+	if root := p.FirstSettings(rootPackageKey); len(root) > 0 {
 		return path.Join(root[0].Value, dir)
 	} else if dir == "." {
 		return "main"
