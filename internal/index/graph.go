@@ -29,12 +29,15 @@ func Resolve(ctx context.Context, v *corpus.View, files []corpus.File, each func
 
 // writeGraph resolves the files whose edges may have changed, merges, and ranks.
 func (u *update) writeGraph(ctx context.Context) error {
-	if u.NoGraph || !u.old.Linked() || u.old.Packages != u.packagesKey() {
+	if u.NoGraph || !u.old.Linked() {
 		for i := range u.draft.Entries {
 			u.draft.Entries[i].Links = store.Nowhere
 		}
 	} else {
 		u.invalidate()
+		if u.old.Packages != u.packagesKey() {
+			u.invalidateImporters()
+		}
 	}
 	if u.draft.Packages = u.packagesKey(); u.NoGraph {
 		u.draft.Links, u.draft.Ranks, u.draft.Graph, u.draft.Ranked = nil, link.Ranks{}, 0, 0
@@ -53,6 +56,20 @@ func (u *update) writeGraph(ctx context.Context) error {
 	}
 	u.rank(len(todo) > len(u.draft.Entries)/2)
 	return ctx.Err()
+}
+
+// invalidateImporters drops the edges of the files whose language can import a package.
+func (u *update) invalidateImporters() {
+	for i := range u.draft.Entries {
+		e := &u.draft.Entries[i]
+		if e.Segment == store.Nowhere {
+			continue
+		}
+		l := u.Langs.Named(u.draft.Segments[e.Segment.Part].Lang(e.Segment.File))
+		if l != nil && l.Rules != nil && l.Rules.Ecosystem != "" {
+			e.Links = store.Nowhere
+		}
+	}
 }
 
 // invalidate drops the edges of the files that asked what the changed files answer otherwise now.
