@@ -19,7 +19,7 @@ type index struct {
 	repo     *lode.Repo
 	snapshot *store.Snapshot
 	model    *embed.Model // nil for keywords only
-	byChunk bool
+	byChunk  bool
 }
 
 func (o *options) open(r repo) (*index, error) {

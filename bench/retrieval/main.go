@@ -18,7 +18,7 @@ import (
 
 type options struct {
 	set, corpus, indexes, model, only, peer, out string
-	ablate, packages, sessions                             bool
+	ablate, packages, sessions                   bool
 	below                                        float64
 }
 

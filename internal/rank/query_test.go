@@ -30,7 +30,7 @@ func TestAnalyze(t *testing.T) {
 		"how does the rate limit work": "rat limit +ratelimit",
 		"work stealing":                "work steal +worksteal",
 		"getCheckoutId":                "get checkout id +getcheckoutid",
-		"sha256": "sha sha256",
+		"sha256":                       "sha sha256",
 		"if":                           "if",
 		"what is this":                 "what is this +whatis +isthis",
 	} {
