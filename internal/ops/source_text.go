@@ -129,6 +129,9 @@ func explain(p *render.Page, r lode.Result) {
 // header is a result's signature or, for text, its first line.
 func header(r lode.Result) string {
 	text := r.Metadata.Signature
+	if text == "" && r.Metadata.Kind == "module" && r.Metadata.Docstring != "" {
+		return "module" // its first line would only repeat the doc comment
+	}
 	if text == "" {
 		text, _, _ = strings.Cut(strings.TrimLeft(r.Content, "… \t\n"), "\n")
 	}
