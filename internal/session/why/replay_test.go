@@ -78,11 +78,11 @@ func TestVerdicts(t *testing.T) {
 
 func TestMentions(t *testing.T) {
 	add := &Target{Path: "src/calc.py", Def: &facts.Def{Name: "add"}}
-	calc := &Target{Path: "src/calc.py", Checkouts: []string{"/work"}}
+	calc := &Target{Path: "src/calc.py", Checkouts: []string{"/shop"}}
 	do := &Target{Path: "a.go", Common: true, Def: &facts.Def{Name: "Do", Owner: "Client"}}
 	for target, texts := range map[*Target][]string{
 		add:  {"+is `add` right?", "+add(a, b)", "+the add function", "-please add a test", "-added(x)"},
-		calc: {"+see calc.py.", "+/work/src/calc.py", "+./src/calc.py:3", "-test_calc.py", "-other/calc.py", "-old-calc.py"},
+		calc: {"+see calc.py.", "+/shop/src/calc.py", "+./src/calc.py:3", "-test_calc.py", "-other/calc.py", "-old-calc.py"},
 		do:   {"+Client.Do hangs", "-Server.Do hangs", "-Do it"},
 	} {
 		for _, text := range texts {
