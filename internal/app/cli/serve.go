@@ -73,7 +73,7 @@ func (a *app) serveMCP(ctx context.Context, addr string, requireProject bool) er
 	if addr == "" {
 		ctx, cancel := stdio.WhileParentLives(ctx)
 		defer cancel()
-		return mcp.ServeStdio(ctx, config, os.Stdin, stdio.ClaimStdout())
+		return mcp.ServeStdio(ctx, config, stdio.ClaimStdin(), stdio.ClaimStdout())
 	}
 	l, err := mcp.Listen(addr)
 	if err != nil {
@@ -91,7 +91,7 @@ func (a *app) serveMCP(ctx context.Context, addr string, requireProject bool) er
 func (a *app) serveDaemon(ctx context.Context) error {
 	ctx, cancel := stdio.WhileParentLives(ctx)
 	defer cancel()
-	return a.withRepo(func(repo *lode.Repo) error { return daemon.Serve(ctx, repo, os.Stdin, stdio.ClaimStdout()) })
+	return a.withRepo(func(repo *lode.Repo) error { return daemon.Serve(ctx, repo, stdio.ClaimStdin(), stdio.ClaimStdout()) })
 }
 
 func (a *app) watch(ctx context.Context) error {

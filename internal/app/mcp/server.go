@@ -13,6 +13,7 @@ import (
 	"github.com/lode/lode"
 	"github.com/lode/lode/internal/app/ops"
 	"github.com/lode/lode/internal/app/render"
+	"github.com/lode/lode/internal/base/par"
 	"github.com/lode/lode/internal/engine"
 	"github.com/lode/lode/internal/text/format"
 )
@@ -84,6 +85,7 @@ func (s *server) protocol() *sdk.Server {
 	})
 	srv.AddReceivingMiddleware(func(next sdk.MethodHandler) sdk.MethodHandler {
 		return func(ctx context.Context, method string, req sdk.Request) (sdk.Result, error) {
+			par.GrowStack()
 			session, _ := req.GetSession().(*sdk.ServerSession)
 			switch method {
 			case "tools/list": // newer clients have no handshake

@@ -98,7 +98,8 @@ func (op Op) AllParams() []Param {
 
 // Takes reports whether the operation has a parameter by that name.
 func (op Op) Takes(name string) bool {
-	return slices.ContainsFunc(op.AllParams(), func(p Param) bool { return p.AnswersTo(name) })
+	named := func(p Param) bool { return p.AnswersTo(name) }
+	return slices.ContainsFunc(op.Params, named) || slices.ContainsFunc(Common(), named)
 }
 
 // AnswersTo reports whether name is the parameter's, or an alias.

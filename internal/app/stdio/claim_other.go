@@ -10,3 +10,6 @@ func ClaimStdout() *os.File {
 	os.Stdout = os.Stderr
 	return out
 }
+
+// ClaimStdin returns standard input.
+func ClaimStdin() *os.File { return os.Stdin }
