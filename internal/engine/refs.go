@@ -6,8 +6,10 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync/atomic"
 
 	"github.com/lode/lode/internal/base/lists"
+	"github.com/lode/lode/internal/base/par"
 	"github.com/lode/lode/internal/index/corpus"
 	"github.com/lode/lode/internal/query/callgraph"
 	"github.com/lode/lode/internal/query/errs"
@@ -39,11 +41,10 @@ func (v *View) Refs(
 	if _, isPlace := corpus.CutLines(corpus.Tidy(spec)); isPlace && direction == callgraph.Callers {
 		nodes = withMethodsOnLine(g, nodes)
 	}
-	found := Refs{Refs: g.Refs(nodes, direction)}
 	if direction == callgraph.Callees {
 		v.noticePartlyParsed(ctx, lists.Map(nodes, corpus.FileOf), "so callees may be missing")
 		v.noticeLimitsWithin(ctx, g, nodes)
-		return found, nil
+		return Refs{Refs: g.Refs(nodes, direction)}, nil
 	}
 
 	names := occurrence.NamesOf(g, nodes)
@@ -52,20 +53,41 @@ func (v *View) Refs(
 	if word != "" && (isAlias || anyWord && (len(nodes) == 0 || word == spec)) {
 		names = append(names, word)
 	}
-	finder := v.finder(g)
-	// Most lines are sites, and to explain them again took a third of the time. Only noticeUnparsed needs some.
-	isListed := occurrence.Listed(found.Refs)
-	if len(v.brokenManifests()) == 0 {
-		finder.Known = func(f corpus.File, line int32) bool { return isListed(f, line) && !v.isPartlyParsed(f) }
-	}
-	lines, err := finder.Find(ctx, names...)
+	sites, lines, err := v.sitesAndLines(ctx, g, nodes, direction, names)
 	if err != nil {
 		return Refs{}, err
 	}
 	v.noticeUnparsed(ctx, g, lines)
 	v.noticeLimitsOnUses(ctx, names)
-	found.Remainder = occurrence.Remainder(g, found.Refs, lines)
-	return found, nil
+	return Refs{Refs: sites, Remainder: occurrence.Remainder(g, sites, lines)}, nil
+}
+
+// sitesAndLines asks the graph about nodes while it scans the text for names. Lines that are sites may be left out.
+func (v *View) sitesAndLines(
+	ctx context.Context, g *callgraph.Graph, nodes []corpus.Node, direction callgraph.Direction, names []string,
+) (sites callgraph.Refs, lines []occurrence.Line, err error) {
+	finder := v.finder(v.Graph())
+	// Most lines are sites, and to explain them again took a third of the time. Only noticeUnparsed needs some.
+	var listed atomic.Pointer[occurrence.Places]
+	if len(v.brokenManifests()) == 0 {
+		finder.Known = func(f corpus.File, line int32) bool {
+			places := listed.Load()
+			return places != nil && places.Has(f, line) && !v.isPartlyParsed(f)
+		}
+	}
+	var both par.Group
+	both.Go(func() (err error) {
+		lines, err = finder.Find(ctx, names...)
+		return err
+	})
+	both.Run(func() error {
+		sites = g.Refs(nodes, direction)
+		listed.Store(new(occurrence.Listed(sites)))
+		return nil
+	})
+	err = both.Wait()
+	g.TakeLines(finder.Graph)
+	return sites, lines, err
 }
 
 // withMethodsOnLine adds to each type among nodes the methods that are named on its line, since a line may mean either.

@@ -86,6 +86,14 @@ func (g *Graph) RememberLines(f corpus.File, lines []textscan.Line) {
 	}
 }
 
+// TakeLines takes over the lines that another graph of the view remembers.
+func (g *Graph) TakeLines(other *Graph) {
+	if len(other.memo.lines) > len(g.memo.lines) {
+		g.memo.lines = other.memo.lines
+	}
+	other.memo.lines = nil
+}
+
 func (g *Graph) readLine(at place) string {
 	if g.memo.text == nil || g.memo.textFile != at.file {
 		src, _ := g.Source(at.file)

@@ -95,11 +95,12 @@ func (f Finder) FindIn(ctx context.Context, files []corpus.File, names ...string
 	words := newWords(names)
 	files = words.pattern.Narrow(f.View, files)
 	byFile := make([][]Line, len(files))
-	known := make([][]textscan.Line, len(files))
+	matched := make([][]textscan.Line, len(files))
 	err := textscan.EachText(ctx, f.View, files, func(i int, text []byte) {
 		matches := words.pattern.Lines(text)
 		if f.Known != nil {
-			known[i], matches = lists.Split(matches, func(m textscan.Line) bool { return f.Known(files[i], m.Number) })
+			matched[i] = matches
+			matches = lists.Filter(matches, func(m textscan.Line) bool { return !f.Known(files[i], m.Number) })
 		}
 		if len(matches) > 0 {
 			byFile[i] = words.describe(f.Path(files[i]), text, matches)
@@ -110,7 +111,7 @@ func (f Finder) FindIn(ctx context.Context, files []corpus.File, names ...string
 	if err != nil {
 		return nil, err
 	}
-	for i, lines := range known {
+	for i, lines := range matched {
 		f.RememberLines(files[i], lines)
 	}
 	return slices.Concat(byFile...), nil

@@ -69,26 +69,32 @@ func Remainder(g *callgraph.Graph, refs callgraph.Refs, lines []Line) []Rest {
 	}
 	rest := make([]Rest, 0, len(lines))
 	for _, line := range lines {
-		if line.Skip != nil || !listed(line.Within.File, line.Number) {
+		if line.Skip != nil || !listed.Has(line.Within.File, line.Number) {
 			rest = append(rest, subject.classify(line))
 		}
 	}
 	return oneForEachLine(rest)
 }
 
-// Listed returns a test of whether a line is among the sites and guesses of refs.
-func Listed(refs callgraph.Refs) func(file corpus.File, line int32) bool {
+// Places are a set of lines.
+type Places map[place]bool
+
+// Has reports whether a line is in the set.
+func (p Places) Has(file corpus.File, line int32) bool { return p[place{file, line}] }
+
+// Listed returns the lines of the sites and guesses of refs.
+func Listed(refs callgraph.Refs) Places {
 	listed := placesOf(refs.Guesses)
 	for _, d := range refs.Definitions {
 		for _, e := range d.Sites {
 			listed[place{e.Owner, e.Line}] = true
 		}
 	}
-	return func(file corpus.File, line int32) bool { return listed[place{file, line}] }
+	return listed
 }
 
-func placesOf(sites []callgraph.Edge) map[place]bool {
-	places := map[place]bool{}
+func placesOf(sites []callgraph.Edge) Places {
+	places := Places{}
 	for _, e := range sites {
 		places[place{e.Owner, e.Line}] = true
 	}
