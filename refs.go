@@ -107,10 +107,14 @@ func (r *Repo) Refs(ctx context.Context, req RefsRequest) (Refs, error) {
 
 func (v view) refs(g *callgraph.Graph, found engine.Refs, limit int) Refs {
 	var out Refs
+	if limit > 0 {
+		out.Omitted = slices.Grow(out.Omitted, max(found.Count()-limit, 0))
+	}
 	cut := func(sites []corpus.Edge, shown int, describe func(corpus.Edge) Ref) List[Ref] {
-		omitted := lists.Filter(sites[shown:], func(e corpus.Edge) bool { return e.Owner.InRepo() })
-		for _, e := range omitted {
-			out.Omitted = append(lists.Grow(out.Omitted, 1), describe(e))
+		for _, e := range sites[shown:] {
+			if e.Owner.InRepo() {
+				out.Omitted = append(out.Omitted, describe(e))
+			}
 		}
 		return List[Ref]{Items: lists.Map(sites[:shown], describe), Total: len(sites)}
 	}
@@ -159,7 +163,7 @@ func (v view) bound(g *callgraph.Graph, e corpus.Edge, d callgraph.DefinitionRef
 
 // siteIn is site for a definition that many sites lead to.
 func (v view) siteIn(g *callgraph.Graph, n corpus.Node) Site {
-	return Site{Node: g.Name(n), Path: v.ShownPath(n.File), Line: v.NameLine(n)}
+	return Site{Node: g.Name(n), Path: g.ShownPath(n.File), Line: v.NameLine(n)}
 }
 
 func (v view) guess(g *callgraph.Graph, e corpus.Edge, target Site) Ref {
@@ -173,7 +177,7 @@ func (v view) guess(g *callgraph.Graph, e corpus.Edge, target Site) Ref {
 
 func (v view) ref(g *callgraph.Graph, e corpus.Edge, target Site) Ref {
 	return Ref{
-		Path: v.ShownPath(e.Owner), Line: int(e.Line), Text: format.Clip(g.Line(e.Owner, e.Line), maxSiteText),
+		Path: g.ShownPath(e.Owner), Line: int(e.Line), Text: format.Clip(g.Line(e.Owner, e.Line), maxSiteText),
 		Caller: g.Name(e.From), Callee: target.Node, Kind: e.Kind.String(), Confidence: 1, Target: target,
 		Test: e.Owner.InRepo() && g.InTests(e.From),
 	}

@@ -28,7 +28,7 @@ type SessionForget struct {
 
 func (req SessionForget) check() error {
 	ways := []bool{len(req.Sessions) > 0, req.OlderThanDays != 0, req.All}
-	if len(lists.Filter(ways, func(isUsed bool) bool { return isUsed })) != 1 {
+	if lists.Count(ways, func(isUsed bool) bool { return isUsed }) != 1 {
 		return errs.Usagef("say what to forget, in one way: sessions by id, --older-than-days N, or --all")
 	}
 	return nil

@@ -172,7 +172,7 @@ func (v *View) definitionTarget(n corpus.Node) (*why.Target, error) {
 	def := v.Brief(n)
 	t := &why.Target{Path: v.Path(n.File), Def: &def, Text: mask.Text(string(src))}
 	t.Common = slices.ContainsFunc(v.Named(corpus.Repo, def.Name), func(other corpus.Node) bool {
-		return v.Name(other) != v.Name(n) && v.Brief(other).Name == def.Name
+		return v.Name(other) != v.Name(n) && v.IsNamed(other, def.Name)
 	})
 	language := v.Langs.Named(v.Lang(n.File))
 	t.Extract = func(text string) []facts.Def {

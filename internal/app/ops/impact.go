@@ -81,7 +81,7 @@ func brokenText(p *render.Page, found lode.Impact, limit int) {
 	list := func(title string, refs []lode.Ref, write func(*render.Page, []lode.Ref)) {
 		section(p, title, refs, limit, func(shown []lode.Ref) {
 			write(p, shown)
-			listText(p, "The others", lists.Map(byFile(refs[len(shown):]), withLineNumbers))
+			listText(p, "The others", foldOf(refs[len(shown):]).files(withLineNumbers))
 		})
 	}
 	isConformance := func(ref lode.Ref) bool { return ref.Context == "conformance" }

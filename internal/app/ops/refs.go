@@ -121,7 +121,7 @@ func (a refsAnswer) unlistedNote() []string {
 		return nil
 	}
 	const named = 10
-	files := format.Some(lists.Map(byFile(unlisted), foldedFile), named)
+	files := format.Some(foldOf(unlisted).files(foldedFile), named)
 	return []string{"The name also stands at " + files + "; --all lists those lines."}
 }
 

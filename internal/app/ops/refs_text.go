@@ -20,8 +20,8 @@ type refsPage struct {
 	refsAnswer
 	*render.Page
 	foldTests bool
-	// folded are the lines that will be named only by their files.
-	folded []lode.Ref
+	// These lines will be named only by their files.
+	foldedProduct, foldedTests fold
 	// unplacedImports wait for a row in their file.
 	unplacedImports []lode.Ref
 	// written has the sites that are on the page, each with the definition that it names.
@@ -30,11 +30,15 @@ type refsPage struct {
 
 func (a refsAnswer) text(p *render.Page) {
 	sites, _ := a.sites()
-	testLines := lists.Filter(slices.Concat(sites, a.Guesses.Items, a.Omitted, a.rest.unbound), inTest)
-	page := refsPage{
-		refsAnswer: a, Page: p, foldTests: a.Limit > 0 && len(testLines) > maxTestLines,
-		folded: slices.Clone(a.Omitted), unplacedImports: a.rest.imports, written: map[lode.Site]bool{},
+	testLines := 0
+	for _, refs := range [][]lode.Ref{sites, a.Guesses.Items, a.Omitted, a.rest.unbound} {
+		testLines += lists.Count(refs, inTest)
 	}
+	page := refsPage{
+		refsAnswer: a, Page: p, foldTests: a.Limit > 0 && testLines > maxTestLines,
+		unplacedImports: a.rest.imports, written: map[lode.Site]bool{},
+	}
+	page.fold(a.Omitted)
 	p.NameAllLeftOut()
 	page.definitions()
 	page.section("Guesses, by name", page.unfolded(a.Guesses.Items), sitesText)
@@ -52,8 +56,18 @@ func (p *refsPage) unfolded(refs []lode.Ref) []lode.Ref {
 		return refs
 	}
 	tests, product := lists.Split(refs, inTest)
-	p.folded = append(p.folded, tests...)
+	p.fold(tests)
 	return product
+}
+
+func (p *refsPage) fold(refs []lode.Ref) {
+	for i := range refs {
+		if refs[i].Test {
+			p.foldedTests.add(&refs[i])
+		} else {
+			p.foldedProduct.add(&refs[i])
+		}
+	}
 }
 
 func (p *refsPage) section(title string, refs []lode.Ref, write func(*render.Page, []lode.Ref)) {
@@ -95,7 +109,7 @@ func (p *refsPage) uses(d lode.DefinitionRefs, sites []lode.Ref) {
 	for _, ref := range fresh {
 		p.written[key(ref)] = true
 	}
-	sitesText(p.Page, slices.Concat(fresh, p.takeImports(fresh)))
+	sitesText(p.Page, slices.Concat(fresh, p.takeImports(foldOf(fresh))))
 	if len(repeated) > 0 {
 		p.Line("(%s shown above)", format.Count(len(repeated), "site"))
 	}
@@ -128,13 +142,9 @@ func (p *refsPage) related(relation string, sites []lode.Site) {
 	}
 }
 
-// takeImports returns the imports of the name in the files of refs, each only once.
-func (p *refsPage) takeImports(refs []lode.Ref) []lode.Ref {
-	files := map[string]bool{}
-	for _, ref := range refs {
-		files[ref.Path] = true
-	}
-	taken, rest := lists.Split(p.unplacedImports, func(ref lode.Ref) bool { return files[ref.Path] })
+// takeImports returns the imports of the name in some files, each only once.
+func (p *refsPage) takeImports(files *fold) []lode.Ref {
+	taken, rest := lists.Split(p.unplacedImports, func(ref lode.Ref) bool { return files.hasFile(ref.Path) })
 	p.unplacedImports = rest
 	return taken
 }
@@ -146,7 +156,8 @@ func (p *refsPage) otherLines(rows int) {
 	if p.Limit > 0 {
 		aside, own := lists.Split(unbound, isAside)
 		unbound = lists.Head(own, max(p.Limit-rows, (p.Limit+1)/2))
-		p.folded = slices.Concat(p.folded, own[len(unbound):], aside)
+		p.fold(own[len(unbound):])
+		p.fold(aside)
 	}
 	p.section("Other lines", unbound, linesText)
 }
@@ -159,10 +170,10 @@ func isAside(ref lode.Ref) bool {
 
 // foldedLines names the files of all that is not shown. Under --all, lines that are surely no uses are shown too.
 func (p *refsPage) foldedLines() {
-	tests, product := lists.Split(p.folded, inTest)
-	foldedText(p.Page, fmt.Sprintf("%d more (--limit 0 shows them)", len(product)), product)
-	foldedText(p.Page, fmt.Sprintf("%d in tests (--limit 0 shows them)", len(tests)), tests)
-	p.takeImports(p.folded)
+	p.foldedProduct.write(p.Page, fmt.Sprintf("%d more (--limit 0 shows them)", p.foldedProduct.sites))
+	p.foldedTests.write(p.Page, fmt.Sprintf("%d in tests (--limit 0 shows them)", p.foldedTests.sites))
+	p.takeImports(&p.foldedProduct)
+	p.takeImports(&p.foldedTests)
 	if sites, total := p.sites(); len(sites)+len(p.Omitted) < total {
 		p.Note("More sites are in installed packages; --limit 0 lists all.")
 	}
@@ -176,8 +187,8 @@ func (p *refsPage) foldedLines() {
 		p.section("Comments and docs", p.rest.prose, linesText)
 		return
 	}
-	foldedText(p.Page, "Also declared", p.rest.declarations)
-	foldedText(p.Page, "Imports", p.unplacedImports)
-	foldedText(p.Page, "Namesakes", p.rest.namesakes)
+	foldOf(p.rest.declarations).write(p.Page, "Also declared")
+	foldOf(p.unplacedImports).write(p.Page, "Imports")
+	foldOf(p.rest.namesakes).write(p.Page, "Namesakes")
 	skippedText(p.Page, p.rest.skipped)
 }

@@ -2,10 +2,8 @@ package ops
 
 import (
 	"cmp"
-	"fmt"
 	"path"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/lode/lode"
@@ -15,14 +13,8 @@ import (
 	"github.com/lode/lode/internal/text/format"
 )
 
-const (
-	// siteWidth is where the text of a site is clipped, in characters.
-	siteWidth = 110
-	// maxFoldedNumbers is the most lines of a file that a folded list gives by number. It counts more.
-	maxFoldedNumbers = 3
-	// filesPerLine divides a folded list, so that a budget can cut it.
-	filesPerLine = 8
-)
+// siteWidth is where the text of a site is clipped, in characters.
+const siteWidth = 110
 
 // byFile groups refs by path, in the order in which the paths first appear. Each group has its lines once, in order.
 func byFile(refs []lode.Ref) [][]lode.Ref {
@@ -114,46 +106,6 @@ func excerpt(ref lode.Ref) string {
 		text = "…" + strings.ToValidUTF8(text[at-leading:], "")
 	}
 	return format.Clip(text, siteWidth)
-}
-
-// foldedText names every file of refs, without their text: "Tests: a.py:3,9, b.py (12)".
-func foldedText(p *render.Page, title string, refs []lode.Ref) {
-	listText(p, title, lists.Map(byFile(refs), foldedFile))
-}
-
-func foldedFile(refs []lode.Ref) string {
-	if len(refs) > maxFoldedNumbers {
-		return fmt.Sprintf("%s (%d)", refs[0].Path, len(refs))
-	}
-	return withLineNumbers(refs)
-}
-
-// withLineNumbers is "a.py:3,9" for lines of one file.
-func withLineNumbers(refs []lode.Ref) string {
-	numbers := lists.Map(refs, func(ref lode.Ref) string { return strconv.Itoa(ref.Line) })
-	return refs[0].Path + ":" + strings.Join(numbers, ",")
-}
-
-func listText(p *render.Page, title string, entries []string) {
-	start := title + ":"
-	for row := range slices.Chunk(entries, filesPerLine) {
-		files := strings.Join(row, ", ")
-		p.Row(files, "%s %s", start, files)
-		start = ""
-	}
-}
-
-// skippedText names the files that hold a name although they are not indexed, or their folder if they are many.
-func skippedText(p *render.Page, refs []lode.Ref) {
-	var entries []string
-	for _, group := range lists.GroupBy(refs, func(ref lode.Ref) string { return ref.Skipped }) {
-		files := lists.Map(byFile(group), foldedFile)
-		if len(files) > filesPerLine {
-			files = []string{fmt.Sprintf("%s (%d files)", group[0].Skipped, len(files))}
-		}
-		entries = append(entries, files...)
-	}
-	listText(p, "Not indexed", entries)
 }
 
 func inTest(ref lode.Ref) bool { return ref.Test }

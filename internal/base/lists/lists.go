@@ -17,6 +17,17 @@ func Filter[T any](items []T, keep func(T) bool) []T {
 	return pick(items, verdicts, true, count)
 }
 
+// Count returns the number of items that test accepts.
+func Count[T any](items []T, test func(T) bool) int {
+	count := 0
+	for _, item := range items {
+		if test(item) {
+			count++
+		}
+	}
+	return count
+}
+
 // usualLength is the number of verdicts that fit on the stack.
 const usualLength = 256
 

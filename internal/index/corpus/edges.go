@@ -34,6 +34,15 @@ func (v *View) Out(n Node) []Edge {
 	return v.collect(v.linksAt(n), (*edges.File).Out, v.Record(n).ID, nil)
 }
 
+// OutOfKind is Out for one kind, at little cost for the others.
+func (v *View) OutOfKind(kind facts.EdgeKind) func(Node) []Edge {
+	return func(n Node) []Edge { return v.collect(v.linksAt(n), outOfKind(kind), v.Record(n).ID, nil) }
+}
+
+func outOfKind(kind facts.EdgeKind) listing {
+	return func(f *edges.File, id segment.NodeID) iter.Seq2[int32, edges.Edge] { return f.OutOfKind(id, kind) }
+}
+
 // In returns the edges that reach a definition, facts.Exports included, by file and line.
 func (v *View) In(n Node) []Edge {
 	return v.collect(v.linksAt(n), (*edges.File).In, v.Record(n).ID, nil)
@@ -71,8 +80,8 @@ func (v *View) UsesInRepo(n Node) int {
 
 // Own returns the edges of one kind that leave a definition and belong to its own corpus.
 func (v *View) Own(n Node, kind facts.EdgeKind) []Edge {
-	return v.collect(v.linksOf(n.File.Corpus), (*edges.File).Out, v.Record(n).ID, func(owner File, e edges.Edge) bool {
-		return e.Kind == kind && owner.Corpus == n.File.Corpus
+	return v.collect(v.linksOf(n.File.Corpus), outOfKind(kind), v.Record(n).ID, func(owner File, _ edges.Edge) bool {
+		return owner.Corpus == n.File.Corpus
 	})
 }
 

@@ -185,7 +185,7 @@ func (v *View) Defined(corpus int32, spec string) []Node {
 			continue
 		}
 		for _, n := range v.Named(corpus, spec[start:]) {
-			if v.Brief(n).Name != spec[start:] {
+			if !v.IsNamed(n, spec[start:]) {
 				continue
 			}
 			if start == 0 {

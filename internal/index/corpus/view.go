@@ -158,6 +158,13 @@ func (v *View) Record(n Node) *segment.Def {
 	return s.Def(s.File(file).FirstDef + n.Def)
 }
 
+// IsNamed reports whether a definition has a name, without the copy that Brief makes.
+func (v *View) IsNamed(n Node, name string) bool {
+	s, _ := v.Segment(n.File)
+	own, _ := s.Name(v.Record(n))
+	return string(own) == name
+}
+
 // Brief returns a definition without its signature and doc comment.
 func (v *View) Brief(n Node) facts.Def {
 	s, _ := v.Segment(n.File)

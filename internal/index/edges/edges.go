@@ -177,6 +177,15 @@ func (f *File) Pairs(owner int32) iter.Seq2[segment.NodeID, segment.NodeID] {
 
 // Out yields the edges that leave a node, with their owners.
 func (f *File) Out(id segment.NodeID) iter.Seq2[int32, Edge] {
+	return f.out(id, func(facts.EdgeKind) bool { return true })
+}
+
+// OutOfKind is Out for one kind.
+func (f *File) OutOfKind(id segment.NodeID, kind facts.EdgeKind) iter.Seq2[int32, Edge] {
+	return f.out(id, func(k facts.EdgeKind) bool { return k == kind })
+}
+
+func (f *File) out(id segment.NodeID, wanted func(facts.EdgeKind) bool) iter.Seq2[int32, Edge] {
 	return func(yield func(int32, Edge) bool) {
 		runs, owners := f.listed(id, secFirstOut, secOut), ownerCursor{file: f}
 		for run := range runs.Len() {
@@ -185,7 +194,7 @@ func (f *File) Out(id segment.NodeID) iter.Seq2[int32, Edge] {
 				if *f.ids.At(int(row[edgeFrom])) != id {
 					break
 				}
-				if !yield(owners.of(i), f.edge(row)) {
+				if wanted(kindOf(row)) && !yield(owners.of(i), f.edge(row)) {
 					return
 				}
 			}

@@ -113,7 +113,7 @@ func (g *Graph) declares(e Edge) bool {
 	if e.Kind != facts.Reference || !g.Record(e.From).Is(facts.Declaration) {
 		return false
 	}
-	return g.Brief(e.From).Name == g.Brief(e.To).Name
+	return g.IsNamed(e.From, g.Brief(e.To).Name)
 }
 
 // Callees returns the distinct definitions that any of nodes uses, other than by a Mention, the most telling first.
@@ -221,7 +221,7 @@ func (g *Graph) Owner(n Node) (Node, bool) {
 
 // NamedExactly returns the definitions of a corpus that have a name, in the same case.
 func (g *Graph) NamedExactly(in int32, name string) []Node {
-	return lists.Filter(g.Named(in, name), func(n Node) bool { return g.Brief(n).Name == name })
+	return lists.Filter(g.Named(in, name), func(n Node) bool { return g.IsNamed(n, name) })
 }
 
 // Family names the group of languages whose files can call into f.

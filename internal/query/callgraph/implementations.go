@@ -74,7 +74,7 @@ func (g *Graph) Shadowed(member Node) []Node {
 	var shadowed []Node
 	for _, base := range g.Supertypes(class) {
 		for other := range g.Children(base) {
-			if g.Brief(other).Name == name && !slices.Contains(overridden, other) {
+			if g.IsNamed(other, name) && !slices.Contains(overridden, other) {
 				shadowed = append(shadowed, other)
 			}
 		}

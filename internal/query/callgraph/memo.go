@@ -13,6 +13,7 @@ import (
 // lines: for foldRight in typelevel/cats, that was two thirds of the work.
 type memos struct {
 	names      memo[Node, string]
+	paths      memo[corpus.File, string]
 	inTests    memo[Node, bool]
 	testFiles  memo[corpus.File, bool]
 	lines      memo[place, string]
@@ -57,6 +58,9 @@ func (m *memo[K, V]) put(key K, value V) {
 
 // Name is the view's.
 func (g *Graph) Name(n Node) string { return g.memo.names.get(n, g.View.Name) }
+
+// ShownPath is the view's.
+func (g *Graph) ShownPath(f corpus.File) string { return g.memo.paths.get(f, g.View.ShownPath) }
 
 // Facts is the view's.
 func (g *Graph) Facts(f corpus.File) *facts.File {

@@ -4,6 +4,8 @@ import (
 	"slices"
 
 	"github.com/lode/lode/internal/analysis/facts"
+	"github.com/lode/lode/internal/base/lists"
+	"github.com/lode/lode/internal/index/corpus"
 )
 
 // reaches returns a test of whether a use of the method base may run override. It cannot where its receiver is of a
@@ -66,6 +68,10 @@ func (g *Graph) supertypes(classes []Node) []Node {
 // parts lists the definitions of a class that is partial or reopened, class among them.
 func (g *Graph) parts(class Node) []Node {
 	return g.memo.classParts.get(class, func(Node) []Node {
-		return append(g.Defined(class.File.Corpus, g.Name(class)), class)
+		namesakes := g.NamedExactly(class.File.Corpus, g.Brief(class).Name)
+		others := lists.Filter(namesakes, func(n Node) bool {
+			return n != class && corpus.Dotted(g.Name(n)) == corpus.Dotted(g.Name(class))
+		})
+		return append(others, class)
 	})
 }

@@ -43,6 +43,15 @@ type Refs struct {
 	Guesses     []Edge
 }
 
+// Count is the number of sites and guesses.
+func (r Refs) Count() int {
+	count := len(r.Guesses)
+	for _, d := range r.Definitions {
+		count += len(d.Sites)
+	}
+	return count
+}
+
 // DefinitionRefs are the bound sites of one definition.
 type DefinitionRefs struct {
 	// Nodes are its overloads and declarations.
@@ -130,7 +139,7 @@ func (g *Graph) Share(r Refs, limit int) Share {
 }
 
 func (g *Graph) countInProduct(sites []Edge) int {
-	return len(lists.Filter(sites, func(e Edge) bool { return e.From.File.InRepo() && !g.InTests(e.From) }))
+	return lists.Count(sites, func(e Edge) bool { return e.From.File.InRepo() && !g.InTests(e.From) })
 }
 
 // dealSites raises each definition's count towards what it wants, in turns, and returns what is left of the limit.

@@ -54,7 +54,7 @@ func (g *Graph) throughFallbacks(nodes []Node) []Edge {
 				continue
 			}
 			for _, rival := range g.Own(Node{File: imported.Owner}, facts.Import) {
-				isNamesake := !rival.To.IsModule() && g.Brief(rival.To).Name == g.Brief(n).Name
+				isNamesake := !rival.To.IsModule() && g.IsNamed(rival.To, g.Brief(n).Name)
 				if isNamesake && !slices.Contains(nodes, rival.To) {
 					inImporter := func(e Edge) bool { return e.Owner == imported.Owner }
 					sites = append(sites, lists.Filter(g.InOfKind(facts.Call)(rival.To), inImporter)...)

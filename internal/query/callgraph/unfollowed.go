@@ -79,6 +79,6 @@ func (g *Graph) Stem(f corpus.File) string {
 // hasSite reports whether the graph already knows of a name on a line, bound or not.
 func (g *Graph) hasSite(from Node, line int32, name string) bool {
 	return slices.ContainsFunc(g.Out(from), func(e Edge) bool {
-		return e.Line == line && (e.Kind == facts.Unbound && e.Name == name || e.Bound() && g.Brief(e.To).Name == name)
+		return e.Line == line && (e.Kind == facts.Unbound && e.Name == name || e.Bound() && g.IsNamed(e.To, name))
 	})
 }

@@ -56,15 +56,14 @@ func (g *Graph) registrar(n Node) string {
 
 // hasOutsideBase reports whether a class or an ancestor names a base that the repository does not define.
 func (g *Graph) hasOutsideBase(class Node) bool {
-	inherits := func(e Edge) (Node, bool) { return e.To, e.Kind == facts.Inherits }
-	lineage := append(closure([]Node{class}, g.Out, inherits), class)
+	lineage := append(g.Supertypes(class), class)
 	return slices.ContainsFunc(lineage, func(c Node) bool {
 		return c.File.Corpus != class.File.Corpus || g.hasOnlyUnboundBases(c)
 	})
 }
 
 func (g *Graph) hasOnlyUnboundBases(class Node) bool {
-	if slices.ContainsFunc(g.Out(class), func(e Edge) bool { return e.Kind == facts.Inherits }) {
+	if len(g.OutOfKind(facts.Inherits)(class)) > 0 {
 		return false
 	}
 	plain := g.Conventions(class.File).PlainBases

@@ -64,7 +64,7 @@ func (g *Graph) ordered(sites []Edge) []Edge {
 // callsSuper reports whether an override calls the method that it replaces, which never dispatches.
 func (g *Graph) callsSuper(e Edge) bool {
 	target := g.Brief(e.To)
-	if g.Brief(e.From).Name != target.Name || target.Is(facts.Declaration) {
+	if !g.IsNamed(e.From, target.Name) || target.Is(facts.Declaration) {
 		return false
 	}
 	return g.Facts(e.Owner).CallsWithoutDispatch(e.Line, corpus.LastPart(target.Owner), target.Name)
@@ -79,7 +79,7 @@ func (g *Graph) Overridden(nodes []Node) []Node {
 
 // Overrides returns the methods that any of nodes dispatches to, nearest first.
 func (g *Graph) Overrides(nodes []Node) []Node {
-	return closure(nodes, g.Out, func(e Edge) (Node, bool) { return e.To, g.overrides(e) })
+	return closure(nodes, g.OutOfKind(facts.Dispatch), func(e Edge) (Node, bool) { return e.To, g.overrides(e) })
 }
 
 // overrides leaves out the other sorts of dispatch: from a class to its constructor,

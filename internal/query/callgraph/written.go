@@ -76,7 +76,7 @@ func (g *Graph) generated(class Node, accessor string) []Node {
 
 // Supertypes returns the classes and types that n inherits from, nearest first.
 func (g *Graph) Supertypes(n Node) []Node {
-	return closure([]Node{n}, g.Out, func(e Edge) (Node, bool) { return e.To, e.Kind == facts.Inherits })
+	return closure([]Node{n}, g.OutOfKind(facts.Inherits), func(e Edge) (Node, bool) { return e.To, true })
 }
 
 // CutMember splits a qualified name before its last part. owner is "" for a plain name.

@@ -183,7 +183,7 @@ func (f *follower) calledImplicitly(n callgraph.Node) bool {
 
 // runsWithModule reports whether to load n's module may be enough to have n called.
 func (f *follower) runsWithModule(n callgraph.Node) bool {
-	isInitializer := f.g.Brief(n).Name == f.g.Conventions(n.File).Initializer
+	isInitializer := f.g.IsNamed(n, f.g.Conventions(n.File).Initializer)
 	return isInitializer || f.calledImplicitly(n) || f.decorated(n)
 }
 

@@ -184,7 +184,7 @@ func (p *past) inEditedFile(f corpus.File, e resolve.Edge, name string) []callgr
 // binds reports whether a site's line now leads to some definition of that name.
 func (p *past) binds(site callgraph.Edge, name string) bool {
 	return slices.ContainsFunc(p.Out(site.From), func(e callgraph.Edge) bool {
-		return e.Line == site.Line && e.Bound() && p.Brief(e.To).Name == name
+		return e.Line == site.Line && e.Bound() && p.IsNamed(e.To, name)
 	})
 }
 

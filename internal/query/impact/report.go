@@ -135,7 +135,7 @@ func (b *Builder) addRemoved(gone Removal, broke bool) {
 	if !gone.Minor || broke {
 		b.report.Changed = append(b.report.Changed, Change{gone.Site, "removed"})
 	}
-	hasSuccessor := slices.ContainsFunc(b.added, func(n callgraph.Node) bool { return b.g.Brief(n).Name == gone.Word })
+	hasSuccessor := slices.ContainsFunc(b.added, func(n callgraph.Node) bool { return b.g.IsNamed(n, gone.Word) })
 	for _, user := range gone.Users {
 		switch {
 		case user.Broken:

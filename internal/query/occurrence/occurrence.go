@@ -156,7 +156,7 @@ func (f Finder) addMeanings(file corpus.File, lines []Line) {
 	for _, n := range f.NodesIn(file)[1:] {
 		record := f.Record(n)
 		for _, line := range onLine[record.Line] {
-			if record.Kind != facts.Text && f.Brief(n).Name == line.Name {
+			if record.Kind != facts.Text && f.IsNamed(n, line.Name) {
 				line.Defines = append(line.Defines, n)
 			}
 		}

@@ -158,7 +158,7 @@ func (a *API) find(name string) *Item {
 func (a *API) inherited(class corpus.Node, name string, depth int) (corpus.Node, bool) {
 	for _, e := range a.g.Own(class, facts.Inherits) {
 		for _, n := range a.g.Named(e.To.File.Corpus, name) {
-			if owner, _ := a.g.Owner(n); owner == e.To && a.g.Brief(n).Name == name {
+			if owner, _ := a.g.Owner(n); owner == e.To && a.g.IsNamed(n, name) {
 				return n, true
 			}
 		}

@@ -56,7 +56,7 @@ func (b *build) markDead() (liveSize map[string]int64) {
 
 func (b *build) wastefulPacks(liveSize map[string]int64) map[string]bool {
 	isSmall := func(k pack) bool { return k.Size < smallPackSize }
-	tooManySmall := len(lists.Filter(b.manifest.Packs, isSmall)) > maxSmallPacks
+	tooManySmall := lists.Count(b.manifest.Packs, isSmall) > maxSmallPacks
 	wasteful := map[string]bool{}
 	for _, k := range b.manifest.Packs {
 		isQuarterDead := liveSize[k.Name]*4 < k.Size*3

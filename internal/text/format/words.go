@@ -16,6 +16,9 @@ func Split(s string) []string {
 
 // Clip cuts s to at most n characters, the last being "…" if any were lost.
 func Clip(s string, n int) string {
+	if len(s) <= n {
+		return s
+	}
 	count, last := 0, 0
 	for i := range s {
 		if count == n {
