@@ -79,13 +79,15 @@ const maxImportSteps = 16
 
 // ImportPath follows x through the file's Aliases to an import, and lists the members that are read from it.
 func (l *Links) ImportPath(x Expr, aliases []Expr) (spec string, members []string, ok bool) {
+	// Most paths lead to no import, so this stays on the stack.
+	read := make([]string, 0, maxImportSteps)
 	for range maxImportSteps {
 		switch n := &l.Nodes[x]; n.Op {
 		case OpImport:
-			slices.Reverse(members)
-			return l.Names[n.Name], members, true
+			slices.Reverse(read)
+			return l.Names[n.Name], append(members, read...), true
 		case OpMember:
-			members = append(members, l.Names[n.Name])
+			read = append(read, l.Names[n.Name])
 			x = n.X
 		case OpVia:
 			x = n.X

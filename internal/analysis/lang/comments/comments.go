@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/lode/lode/internal/base/lazy"
+	"github.com/lode/lode/internal/base/lists"
 )
 
 // A Kind is the sort of text at a place.
@@ -87,9 +88,6 @@ func (s *syntax) openers() (isOpener [256]bool) {
 	for _, d := range slices.Concat(s.blockComments, s.longStrings) {
 		openers = append(openers, d.open[0])
 	}
-	if s.docstrings {
-		openers = append(openers, "()[]{}"...)
-	}
 	if s.heredocs {
 		openers = append(openers, "<\n"...)
 	}
@@ -101,20 +99,37 @@ func (s *syntax) openers() (isOpener [256]bool) {
 
 func (s *scanner) run(stop int) {
 	isOpener := s.openers()
-	for at := 0; at < stop; {
-		if !isOpener[s.text[at]] {
-			at++
-			continue
-		}
+	for at := s.skipCode(0, stop, &isOpener); at < stop; at = s.skipCode(at, stop, &isOpener) {
 		end, kind := s.token(at)
 		if end == at {
-			s.track(at)
+			s.noteHeredoc(at)
 			at++
 			continue
 		}
-		s.spans = append(s.spans, span{at, end, kind})
+		s.spans = append(lists.Grow(s.spans, 1), span{at, end, kind})
 		at = end
 	}
+}
+
+// depthChange is what a byte adds to the number of open brackets.
+var depthChange = [256]int8{'(': 1, '[': 1, '{': 1, ')': -1, ']': -1, '}': -1}
+
+// skipCode returns the first offset from at on that holds an opener, or is not before stop.
+func (s *scanner) skipCode(at, stop int, isOpener *[256]bool) int {
+	text := s.text[:stop]
+	if !s.docstrings {
+		for at < len(text) && !isOpener[text[at]] {
+			at++
+		}
+		return at
+	}
+	// A branch for each bracket took half of the scan of Python.
+	depth := s.depth
+	for ; at < len(text) && !isOpener[text[at]]; at++ {
+		depth = max(depth+int(depthChange[text[at]]), 0)
+	}
+	s.depth = depth
+	return at
 }
 
 // token returns the end of the comment or string that starts at an offset, or that offset if none does.
@@ -122,8 +137,12 @@ func (s *scanner) token(at int) (end int, kind Kind) {
 	if s.text[at] == '\n' {
 		return s.heredocEnd(at), String
 	}
-	if end := s.commentEnd(at); end > at {
-		return end, Comment
+	// No comment starts with a quote.
+	isQuote := s.text[at] == '"' || s.text[at] == '\''
+	if !isQuote {
+		if end := s.commentEnd(at); end > at {
+			return end, Comment
+		}
 	}
 	if end := s.delimitedEnd(at, s.longStrings); end > at {
 		if s.docstrings && s.depth == 0 && s.startsStatement(at) {
@@ -139,21 +158,14 @@ func (s *scanner) token(at int) (end int, kind Kind) {
 
 var heredocStart = lazy.Regexp(`^<<[<~-]?\s?["']?([A-Z][A-Z_0-9]+)`)
 
-// track notes what a byte outside comments and strings means for the text after it.
-func (s *scanner) track(at int) {
-	switch s.text[at] {
-	case '(', '[', '{':
-		s.depth++
-	case ')', ']', '}':
-		s.depth = max(s.depth-1, 0)
-	case '<':
-		if !s.heredocs || !s.has(at, "<<") {
-			return
-		}
-		const longestStart = 64
-		if match := heredocStart().FindSubmatch(s.text[at:min(at+longestStart, len(s.text))]); match != nil {
-			s.heredoc = string(match[1])
-		}
+// noteHeredoc notes the here-document that is announced at an offset, if one is.
+func (s *scanner) noteHeredoc(at int) {
+	if !s.heredocs || !s.has(at, "<<") {
+		return
+	}
+	const longestStart = 64
+	if match := heredocStart().FindSubmatch(s.text[at:min(at+longestStart, len(s.text))]); match != nil {
+		s.heredoc = string(match[1])
 	}
 }
 
@@ -195,11 +207,15 @@ func (s *scanner) delimitedEnd(at int, kinds []delimiters) int {
 			continue
 		}
 		escapes := !d.raw && d.open == d.close
-		for end := at + len(d.open); end < len(s.text); end++ {
-			if escapes && s.text[end] == '\\' {
-				end++
-			} else if s.text[end] == d.close[0] && s.has(end, d.close) {
-				return end + len(d.close)
+		body := at + len(d.open)
+		for from := body; ; from++ {
+			skipped := bytes.Index(s.text[from:], []byte(d.close))
+			if skipped < 0 {
+				break
+			}
+			from += skipped
+			if !escapes || !endsInEscape(s.text[body:from]) {
+				return from + len(d.close)
 			}
 		}
 		s.unclosed[d.close] = true
@@ -207,13 +223,19 @@ func (s *scanner) delimitedEnd(at int, kinds []delimiters) int {
 	return at
 }
 
+func endsInEscape(text []byte) bool {
+	backslashes := len(text) - len(bytes.TrimRight(text, `\`))
+	return backslashes%2 == 1
+}
+
 // quotedEnd takes a quote without a partner on its line for an apostrophe.
 func (s *scanner) quotedEnd(at int) int {
-	for end := at + 1; end < len(s.text) && s.text[end] != '\n'; end++ {
-		switch s.text[end] {
+	text, quote := s.text, s.text[at]
+	for end := at + 1; end < len(text) && text[end] != '\n'; end++ {
+		switch text[end] {
 		case '\\':
 			end++
-		case s.text[at]:
+		case quote:
 			return end + 1
 		}
 	}
