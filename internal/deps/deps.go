@@ -142,15 +142,15 @@ func (t Table) Survey(root string, paths iter.Seq[string]) Project {
 	p := Project{Root: root}
 	// Most files end as no manifest does, and have an extension that was seen before. To try each on every
 	// ecosystem took a sixteenth of a query in Linux.
-	endingsOf := map[string][]string{}
+	patternsOf := map[string][]string{}
 	for file := range paths {
 		ext := path.Ext(file)
-		endings, seen := endingsOf[ext]
-		if seen && !slices.ContainsFunc(endings, func(end string) bool { return strings.HasSuffix(file, end) }) {
+		patterns, seen := patternsOf[ext]
+		if seen && !matchesAny(patterns, file) {
 			continue
 		}
 		if !seen && !t.isManifest(file) {
-			endingsOf[ext] = t.manifestEndings(ext)
+			patternsOf[ext] = t.manifestPatterns(ext)
 		}
 		for _, e := range t {
 			switch {
@@ -170,17 +170,17 @@ func (t Table) Survey(root string, paths iter.Seq[string]) Project {
 	return p
 }
 
-// manifestEndings lists how the names of the manifests that may have an extension end.
-func (t Table) manifestEndings(ext string) []string {
-	var endings []string
+// manifestPatterns lists the patterns of the manifests that may have an extension.
+func (t Table) manifestPatterns(ext string) []string {
+	var patterns []string
 	for _, e := range t {
 		for _, pattern := range e.Manifests {
 			if glob.Match(path.Ext(pattern), ext) || strings.HasSuffix(pattern, "*") {
-				endings = append(endings, ending(pattern))
+				patterns = append(patterns, pattern)
 			}
 		}
 	}
-	return endings
+	return patterns
 }
 
 // ending is what follows the last wildcard of a pattern.
@@ -190,8 +190,10 @@ func (t Table) isManifest(file string) bool {
 	return slices.ContainsFunc(t, func(e *Ecosystem) bool { return e.declaredBy(file) })
 }
 
-func (e *Ecosystem) declaredBy(file string) bool {
-	for _, pattern := range e.Manifests {
+func (e *Ecosystem) declaredBy(file string) bool { return matchesAny(e.Manifests, file) }
+
+func matchesAny(patterns []string, file string) bool {
+	for _, pattern := range patterns {
 		if !strings.HasSuffix(file, ending(pattern)) {
 			continue
 		}

@@ -74,17 +74,15 @@ func wholeItems(items []item, free float64) (shown []line, rest []item) {
 // startOf returns as much of an item as fits, and says what it lost.
 func startOf(it item, free float64) (shown []line, lost []string) {
 	for _, l := range it.lines {
-		needed := format.LineTokens(l.text)
-		if needed > free {
+		if l.tokens > free {
 			break
 		}
 		shown = append(shown, l)
-		free -= needed
+		free -= l.tokens
 	}
 	if len(shown) == 0 && free > leastClipped {
 		first := it.lines[0]
-		first.text = clip(first.text, free)
-		shown = append(shown, first)
+		shown = append(shown, newLine(clip(first.text, free), first.heading))
 		lost = append(lost, "the end of the last line")
 	}
 	if more := len(it.lines) - len(shown); more > 0 {
@@ -150,7 +148,7 @@ func linesOf(items []item) []line {
 func cost(lines []line) float64 {
 	total := 0.0
 	for _, l := range lines {
-		total += format.LineTokens(l.text)
+		total += l.tokens
 	}
 	return total
 }

@@ -27,7 +27,10 @@ type item struct {
 type line struct {
 	text    string
 	heading bool
+	tokens  float64
 }
+
+func newLine(text string, heading bool) line { return line{text, heading, format.LineTokens(text)} }
 
 // Item starts the next unit of the answer. The label, such as "a/b.py:12",
 // stands for it when a budget leaves it out.
@@ -74,7 +77,7 @@ func (p *Page) add(text string, heading bool) {
 		p.Item("")
 	}
 	it := &p.items[len(p.items)-1]
-	it.lines = append(it.lines, line{format.Safe(strings.TrimRight(text, " \t")), heading})
+	it.lines = append(it.lines, newLine(format.Safe(strings.TrimRight(text, " \t")), heading))
 }
 
 // Style says how a Page is printed.

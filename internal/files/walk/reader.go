@@ -70,7 +70,7 @@ func (r *reader) read(f *folder) {
 		f.skip(f.path, reason)
 		return
 	}
-	slices.SortFunc(r.entries, func(a, b dirent) int { return strings.Compare(a.name(), b.name()) })
+	r.sortEntries()
 	f.files = make([]File, 0, len(r.entries))
 	for i := range r.entries {
 		switch e := &r.entries[i]; {
@@ -81,6 +81,14 @@ func (r *reader) read(f *folder) {
 			r.addFile(f, e)
 		}
 	}
+	f.sortFolders()
+}
+
+func (r *reader) sortEntries() {
+	slices.SortFunc(r.entries, func(a, b dirent) int { return strings.Compare(a.name(), b.name()) })
+}
+
+func (f *folder) sortFolders() {
 	slices.SortFunc(f.folders, func(a, b *folder) int { return strings.Compare(a.path, b.path) })
 }
 

@@ -115,8 +115,13 @@ func (t *tree) build(ctx context.Context) error {
 	return nil
 }
 
-// readAll reads the folders in todo and all below them, on as many threads as have work.
+// readAll reads the folders in todo and all below them.
 func (t *tree) readAll(ctx context.Context, todo []*folder) error {
+	return t.readEach(ctx, todo, (*reader).read)
+}
+
+// readEach calls read for the folders in todo and for those that it finds, on as many threads as have work.
+func (t *tree) readEach(ctx context.Context, todo []*folder, read func(*reader, *folder)) error {
 	var (
 		workers par.Group
 		work    func() error
@@ -144,7 +149,7 @@ func (t *tree) readAll(ctx context.Context, todo []*folder) error {
 	work = func() error {
 		r := reader{tree: t}
 		for f := next(nil); f != nil; f = next(f.folders) {
-			r.read(f)
+			read(&r, f)
 		}
 		return ctx.Err()
 	}

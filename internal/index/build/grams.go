@@ -48,7 +48,11 @@ func (u *update) writeGrams(ctx context.Context) error {
 	if !isBroad && !u.lacksTooMuch(u.worthCovering(entries)) {
 		return nil
 	}
-	files := u.worthCovering(append(entries, u.gramSkips()...))
+	skips, err := u.gramSkips(ctx)
+	if err != nil {
+		return err
+	}
+	files := u.worthCovering(append(entries, skips...))
 	if !u.lacksTooMuch(files) {
 		return nil
 	}
@@ -129,17 +133,15 @@ func (u *update) gramEntries() []gramFile {
 }
 
 // gramSkips lists the files that the walk skipped, and a search still reads.
-func (u *update) gramSkips() []gramFile {
+func (u *update) gramSkips(ctx context.Context) ([]gramFile, error) {
+	bySkip, err := walk.SkippedFiles(ctx, u.Root, u.diff.listing.Skipped)
 	var files []gramFile
-	for _, skip := range u.diff.listing.Skipped {
-		for _, path := range skip.Files(u.Root) {
-			stat, err := walk.StatOf(filepath.Join(u.Root, path))
-			if err == nil && !walk.IsEnvironmentFile(path) {
-				files = append(files, gramFile{File: &walk.File{Path: path, Stat: stat}})
-			}
+	for _, file := range slices.Concat(bySkip...) {
+		if !walk.IsEnvironmentFile(file.Path) {
+			files = append(files, gramFile{File: &file})
 		}
 	}
-	return files
+	return files, err
 }
 
 func (u *update) worthCovering(files []gramFile) []gramFile {

@@ -9,6 +9,7 @@ import (
 	"github.com/lode/lode/internal/base/lists"
 	"github.com/lode/lode/internal/index/corpus"
 	"github.com/lode/lode/internal/query/callgraph"
+	"github.com/lode/lode/internal/query/textscan"
 )
 
 // A Class says what a line that an answer does not list has to do with the definitions that were asked about.
@@ -192,7 +193,7 @@ func NamesOf(g *callgraph.Graph, nodes []callgraph.Node) []string {
 		name := NameOf(g, n)
 		names = append(names, name)
 		// A setter called "title=" is used as "x.title = y".
-		if attribute, isSetter := strings.CutSuffix(name, "="); isSetter && isIdentifier(attribute) {
+		if attribute, isSetter := strings.CutSuffix(name, "="); isSetter && textscan.IsIdentifier(attribute) {
 			names = append(names, attribute)
 		}
 	}

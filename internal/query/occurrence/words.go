@@ -26,20 +26,13 @@ type words struct {
 func newWords(names []string) words {
 	w := words{pattern: textscan.Words(names...), plain: map[string]bool{}}
 	for _, name := range lists.Unique(names) {
-		if isIdentifier(name) {
+		if textscan.IsIdentifier(name) {
 			w.plain[name] = true
 		} else if name != "" {
 			w.others = append(w.others, name)
 		}
 	}
 	return w
-}
-
-func isIdentifier(name string) bool {
-	for _, first := range textscan.Identifiers([]byte(name)) {
-		return len(first) == len(name)
-	}
-	return false
 }
 
 // describe gives a Line for each of the words on some matching lines of a file's text.

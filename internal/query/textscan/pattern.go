@@ -60,9 +60,13 @@ func Compile(expr string, options Options) (*Pattern, error) {
 	}
 	pattern := &Pattern{needles: needlesOf(tree), clauses: clausesOf(tree, options.WholeWord, options.WholeWord)}
 	pattern.keys = keysOfExpression(tree, pattern.needles, options.WholeWord)
-	if options.WholeWord {
+	isLiteral := tree.Op == syntax.OpLiteral && tree.Flags&syntax.FoldCase == 0
+	switch {
+	case options.WholeWord && isLiteral && IsIdentifier(string(tree.Rune)):
+		pattern.find = wordFinder([]byte(string(tree.Rune)))
+	case options.WholeWord:
 		pattern.find, err = wholeWordFinder(source)
-	} else {
+	default:
 		pattern.find, err = plainFinder(source)
 	}
 	if err != nil {

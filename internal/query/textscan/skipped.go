@@ -2,10 +2,8 @@ package textscan
 
 import (
 	"context"
-	"path/filepath"
-	"slices"
 
-	"github.com/lode/lode/internal/base/par"
+	"github.com/lode/lode/internal/base/lists"
 	"github.com/lode/lode/internal/files/walk"
 	"github.com/lode/lode/internal/index/corpus"
 )
@@ -19,19 +17,15 @@ type SkippedFile struct {
 // SkippedCandidates returns the files at or under skipped that may hold a match.
 func (p *Pattern) SkippedCandidates(ctx context.Context, v *corpus.View, skipped []walk.Skip) ([]SkippedFile, error) {
 	filter := v.TextFilter(p.clauses)
-	root := v.Corpus(corpus.Repo).Root
-	bySkip := make([][]SkippedFile, len(skipped))
-	err := par.Each(ctx, len(skipped), func(i int) {
-		skip := &skipped[i]
-		if !filter.AdmitsPath(skip.Path) {
-			return
-		}
-		for _, path := range skip.Files(root) {
-			stat, err := walk.StatOf(filepath.Join(root, path))
-			if err != nil || filter.AdmitsUnlisted(&walk.File{Path: path, Stat: stat}) {
-				bySkip[i] = append(bySkip[i], SkippedFile{path, skip})
+	skips := lists.Filter(skipped, func(skip walk.Skip) bool { return filter.AdmitsPath(skip.Path) })
+	bySkip, err := walk.SkippedFiles(ctx, v.Corpus(corpus.Repo).Root, skips)
+	var candidates []SkippedFile
+	for i, files := range bySkip {
+		for _, file := range files {
+			if filter.AdmitsUnlisted(&file) {
+				candidates = append(candidates, SkippedFile{file.Path, &skips[i]})
 			}
 		}
-	})
-	return slices.Concat(bySkip...), err
+	}
+	return candidates, err
 }

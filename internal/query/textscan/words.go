@@ -51,6 +51,14 @@ func Identifiers(text []byte) iter.Seq2[int, []byte] {
 	}
 }
 
+// IsIdentifier reports whether all of name is one identifier.
+func IsIdentifier(name string) bool {
+	for _, first := range Identifiers([]byte(name)) {
+		return len(first) == len(name)
+	}
+	return false
+}
+
 func wordFinder(word []byte) func([]byte) (int, int, bool) {
 	return func(line []byte) (start, end int, found bool) {
 		start = indexWord(line, word, 0)
