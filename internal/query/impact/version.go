@@ -1,12 +1,12 @@
 package impact
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/lode/lode/internal/analysis/facts"
 	"github.com/lode/lode/internal/analysis/lang"
+	"github.com/lode/lode/internal/base/lazy"
 )
 
 // A version is a file at one time. facts is nil if it did not exist then, or has none.
@@ -65,14 +65,14 @@ func (v version) onlyDeclares(d *facts.Def) bool {
 	})
 }
 
-var conflictMarker = regexp.MustCompile(`(?m)^(<{7}|>{7}) `)
+var conflictMarker = lazy.Regexp(`(?m)^(<{7}|>{7}) `)
 
 // mayHide reports whether v may still have an earlier definition, which the parser did not reach.
 func (v version) mayHide(earlier version, def int32) bool {
 	switch {
 	case v.facts == nil:
 		return false
-	case conflictMarker.MatchString(v.text):
+	case conflictMarker().MatchString(v.text):
 		return true
 	case !v.facts.Partial:
 		return false

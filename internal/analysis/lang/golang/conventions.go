@@ -2,19 +2,19 @@ package golang
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/lode/lode/internal/analysis/facts"
 	"github.com/lode/lode/internal/analysis/lang"
+	"github.com/lode/lode/internal/base/lazy"
 )
 
 var conventions = lang.Conventions{
 	Initializer:        "init",
 	ImplicitInterfaces: true,
 	VariablesOfType:    variablesOfType,
-	AssertsInterface:   importedAssertion.MatchString,
+	AssertsInterface:   func(line string) bool { return importedAssertion().MatchString(line) },
 	StandardMethod:     standardMethod,
 	FolderIsModule:     true,
 	ImportedStem:       importedStem,
@@ -26,18 +26,18 @@ var conventions = lang.Conventions{
 }
 
 var (
-	importedAssertion = regexp.MustCompile(`^(var )?_ +\w+\.\w+ += `)
-	assignment        = regexp.MustCompile(`(\w+)(?:, \w+)* :?= `)
+	importedAssertion = lazy.Regexp(`^(var )?_ +\w+\.\w+ += `)
+	assignment        = lazy.Regexp(`(\w+)(?:, \w+)* :?= `)
 	// typedName matches "x T", "x *T" and "x pkg.T".
-	typedName = regexp.MustCompile(`(\w+) \*?(?:\w+\.)?(\w+)(?:[,)]| =|$)`)
+	typedName = lazy.Regexp(`(\w+) \*?(?:\w+\.)?(\w+)(?:[,)]| =|$)`)
 )
 
 func variablesOfType(line, typeName string) []string {
 	var names []string
-	if match := assignment.FindStringSubmatch(line); match != nil {
+	if match := assignment().FindStringSubmatch(line); match != nil {
 		names = append(names, match[1])
 	}
-	for _, match := range typedName.FindAllStringSubmatch(line, -1) {
+	for _, match := range typedName().FindAllStringSubmatch(line, -1) {
 		if match[2] == typeName {
 			names = append(names, match[1])
 		}

@@ -1,12 +1,12 @@
 package nominal
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/lode/lode/internal/analysis/facts"
 	"github.com/lode/lode/internal/analysis/lang"
+	"github.com/lode/lode/internal/base/lazy"
 )
 
 // JVMConventions are shared by Java, Kotlin and Scala.
@@ -27,10 +27,10 @@ var implicitMethods = []string{
 var constraintElements = []string{"message", "groups", "payload"}
 
 // accessor matches the methods of a bean, which templates, serialisers and Kotlin use under the property's name.
-var accessor = regexp.MustCompile(`^(get|set|is)[A-Z]`)
+var accessor = lazy.Regexp(`^(get|set|is)[A-Z]`)
 
 func usedByConvention(_ string, d *facts.Def) bool {
-	isAccessor := d.Is(facts.Exported) && accessor.MatchString(d.Name)
+	isAccessor := d.Is(facts.Exported) && accessor().MatchString(d.Name)
 	isConstraint := d.Is(facts.Declaration) && slices.Contains(constraintElements, d.Name)
 	return d.Kind == facts.Method && (isAccessor || isConstraint || slices.Contains(implicitMethods, d.Name))
 }
