@@ -54,7 +54,11 @@ func (s *summer) write(p []byte) {
 	s.n += len(p)
 	for len(p) > 0 {
 		take := min(blockSize-len(s.block), len(p))
-		s.block = append(s.block, p[:take]...)
+		if take == blockSize {
+			s.addSum(p[:take])
+		} else {
+			s.block = append(s.block, p[:take]...)
+		}
 		p = p[take:]
 		if len(s.block) == blockSize {
 			s.endBlock()
@@ -63,8 +67,13 @@ func (s *summer) write(p []byte) {
 }
 
 func (s *summer) endBlock() {
-	sum := xxh3.Hash(s.block)
-	s.sums, s.block = append(s.sums, uint32(sum)), s.block[:0]
+	s.addSum(s.block)
+	s.block = s.block[:0]
+}
+
+func (s *summer) addSum(block []byte) {
+	sum := xxh3.Hash(block)
+	s.sums = append(s.sums, uint32(sum))
 	s.whole = xxh3.HashSeed(Raw([]uint64{sum}), s.whole)
 }
 

@@ -25,6 +25,8 @@ type patch struct {
 	// changed is set if the listing may differ, written if a listed file was
 	// touched, and volatile if some files can change without an event.
 	changed, written, volatile bool
+	// lostFolders is set if some folder may have left the tree.
+	lostFolders bool
 }
 
 // outerChanged reports whether what the root inherits is no longer what it was.
@@ -96,6 +98,7 @@ func (p *patch) visit(r *reader, f *folder) {
 	p.volatile = p.volatile || f.volatile
 	p.changed = p.changed || len(f.folders) != len(before.folders) ||
 		!slices.Equal(f.files, before.files) || !slices.Equal(f.skipped, before.skipped)
+	kept := 0
 	for i, sub := range f.folders {
 		at, found := slices.BinarySearchFunc(
 			before.folders,
@@ -105,9 +108,11 @@ func (p *patch) visit(r *reader, f *folder) {
 		if found && !replaced[sub.path] && before.folders[at].given == sub.given &&
 			before.folders[at].included == sub.included {
 			f.folders[i] = before.folders[at]
+			kept++
 			p.visit(r, f.folders[i])
 		} else {
 			p.unread, p.changed = append(p.unread, sub), true
 		}
 	}
+	p.lostFolders = p.lostFolders || kept < len(before.folders)
 }

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"github.com/zeebo/xxh3"
@@ -52,6 +53,10 @@ type Listing struct {
 
 // HasPaths reports whether l is known to have the files of a listing with that PathsSum.
 func (l *Listing) HasPaths(sum uint64) bool { return sum != 0 && sum == l.PathsSum }
+
+func (l *Listing) equal(other *Listing) bool {
+	return slices.Equal(l.Files, other.Files) && slices.Equal(l.Skipped, other.Skipped)
+}
 
 // Options adjust a walk.
 type Options struct {

@@ -134,16 +134,14 @@ func (w *Watcher) update(ctx context.Context) error {
 	if n := t.notifier; n != nil {
 		if err := n.failure(); err != nil {
 			w.stopEvents(err)
-		} else if p.changed {
+		} else if rebuild || p.lostFolders {
 			n.keepOnly(t.top)
 		}
 	}
 	w.current = previous
 	if p.changed || p.written {
 		next := t.listing()
-		differs := previous == nil || !slices.Equal(next.Files, previous.Files) ||
-			!slices.Equal(next.Skipped, previous.Skipped)
-		if differs || p.written || lost {
+		if p.written || lost || previous == nil || !next.equal(previous) {
 			w.current = next
 			w.noticed++
 		} else if w.racy && (rebuild || p.volatile) {

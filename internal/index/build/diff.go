@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"github.com/zeebo/xxh3"
@@ -22,6 +23,8 @@ type Diff struct {
 	files []walk.File
 	// old holds, per file, its entry in the snapshot or -1.
 	old []int32
+	// samePaths is set if each file is known to be the entry of its number.
+	samePaths bool
 	// changed lists the files that are new or have other bytes; removed, the entries that are gone.
 	changed, removed []int32
 	// touched maps the files with the same bytes, but an outdated entry, to their new Recheck.
@@ -52,7 +55,8 @@ func Compare(ctx context.Context, root string, s *repostore.Snapshot, listing *w
 	if s != nil {
 		entries = s.Entries()
 	}
-	if s != nil && listing.HasPaths(s.PathsSum) {
+	d.samePaths = s != nil && listing.HasPaths(s.PathsSum)
+	if d.samePaths {
 		for i := range d.old {
 			d.old[i] = int32(i)
 		}
@@ -94,6 +98,35 @@ func (d *Diff) pairByPath(s *repostore.Snapshot, entries []repostore.Entry) {
 	for ; next < end; next++ {
 		d.removed = append(d.removed, next)
 	}
+}
+
+// carried returns a copy of each file's entry in s, or an empty one.
+func (d *Diff) carried(s *repostore.Snapshot) []repostore.Entry {
+	before := s.Entries()
+	if d.samePaths {
+		return slices.Clone(before) // in half the time
+	}
+	entries := make([]repostore.Entry, len(d.files))
+	for i, old := range d.old {
+		if old >= 0 {
+			entries[i] = before[old]
+		}
+	}
+	return entries
+}
+
+// currentOf is the inverse of old.
+func (d *Diff) currentOf(s *repostore.Snapshot) []int32 {
+	if d.samePaths {
+		return d.old
+	}
+	current := slices.Repeat([]int32{-1}, int(s.Len()))
+	for i, old := range d.old {
+		if old >= 0 {
+			current[old] = int32(i)
+		}
+	}
+	return current
 }
 
 func (d *Diff) settle(ctx context.Context, root string, s *repostore.Snapshot, doubtful []int32) error {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/lode/lode/internal/analysis/facts"
 	"github.com/lode/lode/internal/analysis/resolve"
+	"github.com/lode/lode/internal/base/lists"
 	"github.com/lode/lode/internal/base/par"
 	"github.com/lode/lode/internal/index/corpus"
 	"github.com/lode/lode/internal/index/edges"
@@ -80,19 +81,10 @@ func (u *update) invalidateImporters() {
 
 // invalidate drops the edges of the files that asked what the changed files answer otherwise now.
 func (u *update) invalidate() {
-	current := make([]int32, u.old.Len())
-	for i := range current {
-		current[i] = -1
-	}
-	for i, old := range u.diff.old {
-		if old >= 0 {
-			current[old] = int32(i)
-		}
-	}
 	_, owners := u.old.Owners()
 	drop := func(part int, owner int32) {
-		if old := owners[part][owner]; old >= 0 && current[old] >= 0 {
-			u.draft.Entries[current[old]].Links = repostore.Nowhere
+		if old := owners[part][owner]; old >= 0 && u.current[old] >= 0 {
+			u.draft.Entries[u.current[old]].Links = repostore.Nowhere
 		}
 	}
 	dropAskers := func(key facts.Key) {
@@ -127,12 +119,11 @@ func (u *update) invalidate() {
 	for _, old := range u.diff.removed {
 		compare(u.contentsAt(u.old.Segments, u.old.Entry(old).Segment), contents{})
 	}
-	oldEntries := u.old.Entries()
-	for i := range u.draft.Entries {
+	for _, i := range u.reread {
 		e := &u.draft.Entries[i]
 		before, old := contents{}, u.diff.old[i]
 		if old >= 0 {
-			was := &oldEntries[old]
+			was := u.old.Entry(old)
 			if was.Hash == e.Hash {
 				continue
 			}
@@ -187,13 +178,15 @@ func (c contents) differences(after contents) (keys []facts.Key, gone []segment.
 
 func (u *update) writeLinks(ctx context.Context, interim *repostore.Snapshot, todo []corpus.File) error {
 	weights := make([]weight, len(u.old.Links))
+	firstEdges := lists.Map(u.old.Links, (*edges.File).FirstEdges)
 	incoming := 0
 	for i, l := range u.old.Links {
 		weights[i].total = l.Len() + int(l.Owners())
 	}
 	for i := range u.draft.Entries {
 		if at := u.draft.Entries[i].Links; at != repostore.Nowhere {
-			weights[at.Part].live += u.old.Links[at.Part].Count(at.File) + 1
+			first := firstEdges[at.Part]
+			weights[at.Part].live += int(first[at.File+1]-first[at.File]) + 1
 		}
 	}
 	const bytesPerEdge = 100 // a guess: the edges are not known yet
@@ -204,7 +197,7 @@ func (u *update) writeLinks(ctx context.Context, interim *repostore.Snapshot, to
 	u.draft.Links, renumbered = kept(u.old.Links, toMerge(weights, incoming, smallLinks, largeLinks/2))
 	moving := make([][]int32, len(renumbered))
 	for i := range u.draft.Entries {
-		u.draft.Entries[i].Links = move(u.draft.Entries[i].Links, int32(i), renumbered, moving)
+		move(&u.draft.Entries[i].Links, int32(i), renumbered, moving)
 	}
 
 	w := edges.NewWriter()

@@ -65,15 +65,12 @@ func (u *update) writeSegments(ctx context.Context) error {
 	for i, s := range u.old.Segments {
 		sameModel[i] = s.Model() == out.model
 	}
-	todo := slices.Clone(u.diff.changed)
-	for i := range u.draft.Entries {
-		if e := &u.draft.Entries[i]; model != nil && e.Segment != repostore.Nowhere && !sameModel[e.Segment.Part] {
-			e.Segment = repostore.Nowhere
-			todo = append(todo, int32(i))
-		}
+	u.reread = u.diff.changed
+	if model != nil && slices.Contains(sameModel, false) {
+		u.reread = slices.Concat(u.reread, u.dropWithoutVectors(sameModel))
 	}
-	moving := u.keepSegments(todo)
-	if err := u.readFiles(ctx, todo, model, sameModel, out); err != nil {
+	moving := u.keepSegments(u.reread)
+	if err := u.readFiles(ctx, u.reread, model, sameModel, out); err != nil {
 		return err
 	}
 	for part, files := range moving {
@@ -91,6 +88,17 @@ func (u *update) writeSegments(ctx context.Context) error {
 	}
 	out.flush()
 	return ctx.Err()
+}
+
+// dropWithoutVectors takes out of their segments, and returns, the files that lack the model's vectors.
+func (u *update) dropWithoutVectors(sameModel []bool) (dropped []int32) {
+	for i := range u.draft.Entries {
+		if e := &u.draft.Entries[i]; e.Segment != repostore.Nowhere && !sameModel[e.Segment.Part] {
+			e.Segment = repostore.Nowhere
+			dropped = append(dropped, int32(i))
+		}
+	}
+	return dropped
 }
 
 // keepSegments leaves in the draft the segments that stay, and returns the live files of each of the others.
@@ -116,7 +124,7 @@ func (u *update) keepSegments(todo []int32) (moving [][]int32) {
 	u.draft.Segments, renumbered = kept(u.old.Segments, merge)
 	moving = make([][]int32, len(merge))
 	for i := range u.draft.Entries {
-		u.draft.Entries[i].Segment = move(u.draft.Entries[i].Segment, int32(i), renumbered, moving)
+		move(&u.draft.Entries[i].Segment, int32(i), renumbered, moving)
 	}
 	return moving
 }
@@ -135,15 +143,15 @@ func kept[T any](parts []T, merge []bool) (rest []T, renumbered []int32) {
 }
 
 // move renumbers a place or, if its part is merged, notes the entry as moving.
-func move(p repostore.Place, entry int32, renumbered []int32, moving [][]int32) repostore.Place {
-	if p == repostore.Nowhere {
-		return p
-	}
-	if renumbered[p.Part] < 0 {
+func move(p *repostore.Place, entry int32, renumbered []int32, moving [][]int32) {
+	switch {
+	case *p == repostore.Nowhere, renumbered[p.Part] == p.Part:
+	case renumbered[p.Part] < 0:
 		moving[p.Part] = append(moving[p.Part], entry)
-		return repostore.Nowhere
+		*p = repostore.Nowhere
+	default:
+		p.Part = renumbered[p.Part]
 	}
-	return repostore.Place{Part: renumbered[p.Part], File: p.File}
 }
 
 type outcome struct {

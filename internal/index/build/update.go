@@ -75,6 +75,10 @@ type update struct {
 	diff   *Diff
 	draft  repostore.Draft
 	counts Counts
+	// current holds, per entry of old, its file or -1.
+	current []int32
+	// reread are the files that were read anew.
+	reread []int32
 }
 
 // Run commits the state that d leads to from old, which may be nil. The caller closes the result.
@@ -125,33 +129,28 @@ func ballast(d *Diff) []byte {
 func (u *update) carryOver() {
 	u.draft = repostore.Draft{
 		Meta: u.old.Meta, Parts: u.old.Parts, Model: u.old.Model(),
-		Entries: make([]repostore.Entry, len(u.diff.files)), Reasons: map[int32]string{},
+		Entries: u.diff.carried(u.old), Reasons: map[int32]string{},
 	}
 	u.draft.Recipe = Recipe(u.Langs)
 	u.draft.PathsSum = u.diff.listing.PathsSum
-	entries := u.old.Entries()
-	samePaths := len(u.diff.removed) == 0 && len(entries) == len(u.diff.files)
-	for i, old := range u.diff.old {
-		if old < 0 {
-			continue
-		}
-		e := &u.draft.Entries[i]
-		*e = entries[old]
-		if e.Segment == repostore.Nowhere {
-			u.draft.Reasons[int32(i)] = u.old.Reason(old)
-		}
-		if stat := u.diff.files[i].Stat; e.Stat != stat {
-			e.Stat, e.Grams = stat, grams.Range{}
+	u.current = u.diff.currentOf(u.old)
+	for old, reason := range u.old.Skipped() {
+		if i := u.current[old]; i >= 0 {
+			u.draft.Reasons[i] = reason
 		}
 	}
 	for i, recheck := range u.diff.touched {
-		u.draft.Entries[i].Recheck = recheck
+		e := &u.draft.Entries[i]
+		e.Recheck = recheck
+		if stat := u.diff.files[i].Stat; e.Stat != stat {
+			e.Stat, e.Grams = stat, grams.Range{}
+		}
 	}
 	for _, i := range u.diff.changed {
 		u.draft.Entries[i].Reset(u.diff.files[i].Stat)
 		delete(u.draft.Reasons, i)
 	}
-	if !samePaths {
+	if len(u.diff.removed) > 0 || int(u.old.Len()) != len(u.diff.files) {
 		u.w.PutPaths(&u.draft, u.diff.files)
 	}
 	if u.diff.listing.CacheIsPoor() {

@@ -114,6 +114,9 @@ func (f *File) Count(owner int32) int {
 	return end - first
 }
 
+// FirstEdges has the number of each owner's first edge, and one more. It serves a pass that Count would slow down.
+func (f *File) FirstEdges() []uint32 { return f.owners.All() }
+
 func (f *File) rangeOf(owner int32) (first, end int) {
 	bounds := f.owners.Slice(int(owner), int(owner)+2)
 	return int(bounds[0]), int(bounds[1])
