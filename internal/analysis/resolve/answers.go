@@ -13,9 +13,12 @@ import (
 // Answers lists the keys that a file answers, in order. It reads nothing but its arguments.
 func Answers(l *lang.Language, path string, f *facts.File) []facts.Answer {
 	if l == nil || f == nil {
-		return nil
+		return projectAnswers(path)
 	}
 	s := summer{unit: newUnit(l, path, f, false)}
+	for _, a := range projectAnswers(path) {
+		s.answer(a.Key, 0)
+	}
 	for _, setting := range f.Settings {
 		s.answer(settingKey(setting.Key), xxh3.HashString(setting.Value))
 	}

@@ -17,7 +17,11 @@ const maxProviders = 24
 
 // gather lists the entries under key in all files of a corpus.
 func (r *run) gather(from *unit, corpus int32, key facts.Key) []hit {
-	files := r.nearest(from, corpus, key, maxProviders)
+	return r.gatherIn(from, r.providers(corpus, key), key)
+}
+
+func (r *run) gatherIn(from *unit, providers []File, key facts.Key) []hit {
+	files := r.nearestOf(from, providers, maxProviders)
 	if len(files) == 0 {
 		return nil
 	}
@@ -25,7 +29,7 @@ func (r *run) gather(from *unit, corpus int32, key facts.Key) []hit {
 	for _, f := range files {
 		hits = r.collect(hits, r.load(f), key, 0)
 	}
-	if len(r.providers(corpus, key)) > maxProviders && hidesOverloads(hits) {
+	if len(providers) > maxProviders && hidesOverloads(hits) {
 		r.giveUp()
 	}
 	return hits
@@ -33,7 +37,10 @@ func (r *run) gather(from *unit, corpus int32, key facts.Key) []hit {
 
 // nearest lists the providers of key, or if they are many the limit nearest to from.
 func (r *run) nearest(from *unit, corpus int32, key facts.Key, limit int) []File {
-	files := r.providers(corpus, key)
+	return r.nearestOf(from, r.providers(corpus, key), limit)
+}
+
+func (r *run) nearestOf(from *unit, files []File, limit int) []File {
 	if len(files) <= limit {
 		return files
 	}

@@ -57,6 +57,8 @@ const (
 	askHeader
 	// askRelayed is answered by no file: see Relayed.
 	askRelayed
+	// askProject is answered by a manifest, about its folder.
+	askProject
 )
 
 // Parts of a family's space.

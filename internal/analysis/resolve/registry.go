@@ -16,13 +16,14 @@ func (v *value) isRegistry() bool {
 	return v.is(kindInstance) && v.class.unit.Scopes[v.class.scope].IsRegistry()
 }
 
-// enrolled lists what all files have added to a registry under a name.
+// enrolled lists what has been added to a registry under a name, by the files of its own project if they have.
 func (r *run) enrolled(registry *class, name word) []hit {
 	corpus, key := registry.unit.file.Corpus, registry.info().space.key(name.hash)
-	if len(r.providers(corpus, key)) > maxProviders {
+	files := r.inOwnProject(registry.unit, r.providers(corpus, key))
+	if len(files) > maxProviders {
 		r.leaveOut()
 	}
-	return r.gather(r.root, corpus, key)
+	return r.gatherIn(r.root, files, key)
 }
 
 func (r *run) registryMember(registry *class, name word, md mode) []hit {
@@ -155,7 +156,7 @@ func (r *run) matchingTemplates(x facts.Expr) []Node {
 	}
 	key := registry.class.info().space.key(wordOf(folder + "*").hash)
 	var targets []Node
-	for _, f := range r.providers(r.root.file.Corpus, key) {
+	for _, f := range r.inOwnProject(r.root, r.providers(r.root.file.Corpus, key)) {
 		if matches, _ := path.Match(pattern+"*", path.Base(r.u.Path(f))); matches {
 			targets = append(targets, Node{File: f})
 		}

@@ -12,7 +12,7 @@ import (
 )
 
 // Version rises whenever the same facts give other answers or edges.
-const Version = 16
+const Version = 17
 
 // The bytes that one generation of each cache may hold.
 const (

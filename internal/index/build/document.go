@@ -108,6 +108,7 @@ func (r *reader) parse(l *lang.Language, path string, src []byte) (d *segment.Do
 	if role.SaysGenerated(src) {
 		d.Flags |= segment.Generated
 	}
+	d.Keys = keysOf(resolve.Answers(nil, path, nil))
 	if l == nil {
 		return d, nil
 	}

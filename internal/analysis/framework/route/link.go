@@ -131,7 +131,10 @@ func destinations(c *resolve.Context, t *Table, m *resolve.Mark) (matches []Matc
 	if origin == elsewhere || url == "" {
 		return nil, false
 	}
-	matches, sure = search{c, t, methods, m.Text("bases")}.find(path, origin)
+	s := search{c: c, table: t, methods: methods, basesKey: m.Text("bases")}
+	// A client with a base URL may well ask another service for a path that its own serves too.
+	s.staysHome = origin == here && (s.basesKey == "" || len(s.bases()) == 0)
+	matches, sure = s.find(path, origin)
 	return matches, sure && (origin == here || m.Text("foreign") == "") && m.Text("guess") == ""
 }
 
@@ -183,6 +186,8 @@ type search struct {
 	methods []string
 	// basesKey is set for a request for data.
 	basesKey string
+	// staysHome is set if the request goes to the server of its own project, should that have the route.
+	staysHome bool
 }
 
 // find tries a path as it is, then below the bases of the project's clients, then below any prefix,
@@ -244,6 +249,9 @@ func telling(matches []Match) bool {
 
 func (s search) match(path string, relative bool) []Match {
 	entries := s.table.fittingPath(path, relative)
+	if s.staysHome {
+		entries = withoutRivals(s.c, entries, func(f fitted) *Entry { return f.Entry })
+	}
 	q := Query{NoPages: s.basesKey != ""}
 	for _, q.Method = range s.methods {
 		if matches := q.among(s.c, entries); len(matches) > 0 {

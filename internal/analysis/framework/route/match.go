@@ -140,7 +140,8 @@ func accepting(endpoints []Endpoint, method string) []Endpoint {
 // path bear the name, as in Rails, the others are found through the path.
 func (t *Table) Named(c *resolve.Context, name, method string) []Match {
 	var matches []Match
-	for _, e := range t.byName[name] {
+	bearers := withoutRivals(c, t.byName[name], func(e *Entry) *Entry { return e })
+	for _, e := range bearers {
 		for _, endpoint := range accepting(e.Endpoints(c), method) {
 			matches = append(matches, Match{Endpoint: endpoint})
 		}
@@ -148,7 +149,7 @@ func (t *Table) Named(c *resolve.Context, name, method string) []Match {
 	if len(matches) > 0 {
 		return matches
 	}
-	for _, named := range t.byName[name] {
+	for _, named := range bearers {
 		for _, e := range t.Entries {
 			if e.Path == named.Path && e.root == named.root {
 				for _, endpoint := range accepting(e.Endpoints(c), method) {

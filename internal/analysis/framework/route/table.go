@@ -38,6 +38,8 @@ type Entry struct {
 	// Partial is set where a prefix of the path may be missing.
 	Partial bool
 
+	// file is the path of Declaration.
+	file  string
 	mark  *resolve.Mark
 	flags Flags
 	style Style
@@ -278,6 +280,7 @@ func (j *joiner) addEntries(m *resolve.Mark, at position) {
 			mark: m, Declaration: cmp.Or(at.controller, m), Partial: at.partial || path.HasHole(),
 			flags: Flags(flags), style: styleOf(m), root: at.root, controller: at.controller,
 		}
+		e.file = j.c.Path(e.Declaration.File)
 		e.style.Traits |= at.traits
 		e.Pattern = urlpattern.Compile(path, e.style.options())
 		e.Path = e.Pattern.String()
