@@ -92,10 +92,14 @@ func (r *run) relayBarrels() {
 	u := r.root
 	for scope := range int32(len(u.Scopes)) {
 		if u.isBarrel(scope) {
-			for _, key := range r.barrel(u, scope).asked {
-				r.asked.add(Relayed(key))
-			}
+			r.relay(r.barrel(u, scope).asked)
 		}
+	}
+}
+
+func (r *run) relay(keys []facts.Key) {
+	for _, key := range keys {
+		r.asked.add(Relayed(key))
 	}
 }
 

@@ -2,7 +2,6 @@ package resolve
 
 import (
 	"slices"
-	"sync"
 
 	"github.com/lode/lode/internal/analysis/facts"
 	"github.com/lode/lode/internal/analysis/lang"
@@ -95,29 +94,6 @@ func (c *Context) Add(e Edge) {
 		})
 	}
 	c.r.edges = append(c.r.edges, e)
-}
-
-// A shared is the outcome of a computation that many files need, with the questions that it asked.
-type shared struct {
-	once  sync.Once
-	value any
-	asked []facts.Key
-}
-
-// Shared returns the value of compute, which runs once for each name and
-// Resolver, in a Context that has no file of its own. The value must not change
-// afterwards, or hold a Context or a Value.
-func Shared[T any](c *Context, name string, compute func(*Context) T) T {
-	entry, _ := c.r.sharedValues.LoadOrStore(name, &shared{})
-	s := entry.(*shared)
-	s.once.Do(func() {
-		own := c.r.NewContext()
-		s.value = compute(own)
-		s.asked = own.r.asked.sorted()
-	})
-	c.r.asked.add(s.asked...)
-	value, _ := s.value.(T) // the zero value, if compute failed
-	return value
 }
 
 // NewContext returns a Context that has no file of its own, for one goroutine.

@@ -50,8 +50,7 @@ type Entry struct {
 
 // TableOf returns the table of the repository's routes.
 func TableOf(c *resolve.Context) *Table {
-	table := resolve.Shared(c, routesKey, func(c *resolve.Context) *Table { return join(c, c.Marks(routesKey)) })
-	return cmp.Or(table, &Table{})
+	return cmp.Or(resolve.OfMarks(c, routesKey, join), &Table{})
 }
 
 // A routerID is a definition and a slot, or a file's module and a slot.
