@@ -19,9 +19,12 @@ type memo struct {
 }
 
 type memoSlot struct {
-	word          uint64
-	at            uint32
-	terms, tokens uint16
+	word   uint64
+	at     uint32
+	tokens uint16
+	// terms is at most one more than maxWord.
+	terms     uint8
+	hasTokens bool
 }
 
 // hashByte extends the hash of a word as it is read, which is faster than hashing it afterwards.
@@ -39,12 +42,15 @@ func (m *memo) slot(word uint64) *memoSlot {
 	}
 }
 
-func (m *memo) add(word uint64, terms []Term, tokens []int32) {
+func (m *memo) add(word uint64, terms []Term, tokens []int32, hasTokens bool) {
 	if 2*m.used >= len(m.slots) {
 		m.makeRoom()
 	}
-	*m.slot(word) = memoSlot{word, uint32(len(m.values)), uint16(len(terms)), uint16(len(tokens))}
-	m.used++
+	slot := m.slot(word)
+	if slot.word == 0 {
+		m.used++
+	}
+	*slot = memoSlot{word, uint32(len(m.values)), uint16(len(tokens)), uint8(len(terms)), hasTokens}
 	m.values = lists.Grow(m.values, len(terms)+len(tokens))
 	for _, term := range terms {
 		m.values = append(m.values, uint64(term))

@@ -20,7 +20,7 @@ const maxWord = 96
 
 // A Tokenizer is ready to use as its zero value, by one goroutine.
 type Tokenizer struct {
-	// Model appends a model's tokens for a text. Only AppendWithTokens needs it, but it must be set from the start.
+	// Model appends a model's tokens for a text. Only AppendWithTokens needs it.
 	Model func(dst []int32, text []byte) []int32
 
 	memo   memo
@@ -149,7 +149,7 @@ func (t *Tokenizer) appendKnown(dst []Term, tokens *[]int32, word []byte, hash u
 		return t.appendNew(dst, tokens, word, hash)
 	}
 	slot := t.memo.slot(hash)
-	if slot.word == 0 {
+	if slot.word == 0 || tokens != nil && !slot.hasTokens {
 		return t.appendNew(dst, tokens, word, hash)
 	}
 	values := t.memo.values[slot.at:]
@@ -183,15 +183,14 @@ func (t *Tokenizer) appendNew(dst []Term, tokens *[]int32, word []byte, hash uin
 	if parts > 1 {
 		dst = append(dst, t.term(t.whole))
 	}
+	// Many words never go into a vector, so their tokens wait until one does.
 	t.tokens = t.tokens[:0]
-	if t.Model != nil && (remember || tokens != nil) {
-		t.tokens = t.Model(t.tokens, t.parts)
-	}
 	if tokens != nil {
+		t.tokens = t.Model(t.tokens, t.parts)
 		*tokens = append(*tokens, t.tokens...)
 	}
 	if remember {
-		t.memo.add(hash, dst[start:], t.tokens)
+		t.memo.add(hash, dst[start:], t.tokens, tokens != nil)
 	}
 	return dst
 }
