@@ -43,8 +43,11 @@ func (v *View) isPartlyParsed(f corpus.File) bool { return v.Flags(f)&segment.Pa
 
 // partlyParsedCode lists the source files in which the parser met an error, and which may hold any of names.
 func (v *View) partlyParsedCode(names ...string) []corpus.File {
-	holders := textscan.Words(names...).Narrow(v.View, v.RepoFilesWith(segment.Partial))
-	return lists.Filter(holders, v.IsCode)
+	files := lists.Filter(v.RepoFilesWith(segment.Partial), v.IsCode)
+	if len(files) == 0 {
+		return nil
+	}
+	return textscan.Words(names...).Narrow(v.View, files)
 }
 
 // noticePartlyParsed names those of files that parsed only in part.

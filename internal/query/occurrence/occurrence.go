@@ -92,6 +92,9 @@ func (f Finder) Find(ctx context.Context, names ...string) ([]Line, error) {
 
 // FindIn is Find in some of the indexed files.
 func (f Finder) FindIn(ctx context.Context, files []corpus.File, names ...string) ([]Line, error) {
+	if len(files) == 0 {
+		return nil, nil
+	}
 	words := newWords(names)
 	files = words.pattern.Narrow(f.View, files)
 	byFile := make([][]Line, len(files))
