@@ -14,7 +14,7 @@ import (
 // projectFiles make their folder the top of a project. A Gemfile or a composer.json does not: an engine or a package
 // with one of those shares the names of the application around it.
 var projectFiles = []string{
-	"manage.py", "pyproject.toml", "setup.py", "requirements.txt", "Pipfile", "config.ru", "artisan", "package.json",
+	"manage.py", "pyproject.toml", "requirements.txt", "Pipfile", "config.ru", "artisan", "package.json",
 	"go.mod", "Cargo.toml", "pom.xml", "build.gradle", "build.gradle.kts", "Program.cs",
 }
 

@@ -11,7 +11,7 @@ import (
 	"github.com/lode/lode/internal/analysis/framework/code"
 )
 
-const version = 2
+const version = 3
 
 // Frameworks are this package's lines in the table of frameworks.
 var Frameworks = []*framework.Framework{

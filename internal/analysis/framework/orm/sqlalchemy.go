@@ -31,7 +31,7 @@ func readSQLAlchemy(f *framework.File) {
 		if slices.ContainsFunc(class.Items, func(base *code.Node) bool { return base.Dotted() == "db.Model" }) {
 			f.Bind(facts.Binding{Name: "query", Type: f.Apply(query, f.This())})
 		}
-		if len(class.Items) > 0 {
+		if isMapped(class) {
 			enrollModel(f, class)
 		}
 		for _, member := range class.Body {
@@ -45,6 +45,22 @@ func readSQLAlchemy(f *framework.File) {
 			f.SetResult(f.Ref(call), result)
 		}
 	}
+}
+
+// mappingSigns are the names of which one stands among the attributes of a class with a table.
+var mappingSigns = []string{
+	"__tablename__", "__table__", "__mapper_args__", "Column", "mapped_column", "Mapped", "relationship", "Relationship",
+}
+
+// isMapped tells a model from the schema of the same name that often stands beside it.
+func isMapped(class *code.Node) bool {
+	isSign := func(n *code.Node) bool { return slices.Contains(mappingSigns, n.Name()) }
+	for _, member := range class.Body {
+		if member.Is(code.Assign) && slices.ContainsFunc(slices.Collect(member.Descendants()), isSign) {
+			return true
+		}
+	}
+	return class.Get("table") != nil || extends(class, "Model")
 }
 
 func sessionResult(f *framework.File, query facts.Expr, call *code.Node) facts.Expr {
