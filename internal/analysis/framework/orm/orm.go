@@ -82,25 +82,3 @@ func fieldOf(statement *code.Node) (name string, call *code.Node) {
 	return statement.Items[0].Name(), statement.X
 }
 
-// modelNamed is the class that a name or a string such as "shop.Order" means.
-func modelNamed(f *framework.File, n *code.Node) facts.Expr {
-	if !n.Is(code.String) {
-		return f.Ref(n)
-	}
-	if n.Text == "self" {
-		return f.This()
-	}
-	// A string is there to avoid an import, so the models are also known by their bare names.
-	name := n.Text[strings.LastIndexByte(n.Text, '.')+1:]
-	f.Site(facts.Reference, n.Line, f.Member(f.Registry(models), name))
-	return f.Member(f.Registry(models), name)
-}
-
-// models is the registry of Python's model classes.
-const models = "models"
-
-func enrollModel(f *framework.File, class *code.Node) {
-	if class.Enclosing(code.Class, code.Func) == nil {
-		f.Enroll(models, facts.Binding{Name: class.Text, Value: f.Name(class.Text)})
-	}
-}
