@@ -21,13 +21,18 @@ from pathlib import Path
 from measure import Cost, add_function, isolate, megabytes, run, side_by_side, sources
 
 SYNC = ["lode", "sync", "--no-env"]
+GROWTH_RUNS = 5
+
+
+def from_nothing(folder: Path) -> Cost:
+    shutil.rmtree(folder / ".lode", ignore_errors=True)
+    return run([*SYNC, "-C", str(folder)])
 
 
 def size(*folders: str) -> None:
     print(f"{'':20}{'text MB':>9}{'wall s':>9}{'CPU s':>9}{'MB/s':>9}{'peak MB':>9}{'index MB':>9}")
     for folder in map(Path, folders):
-        shutil.rmtree(folder / ".lode", ignore_errors=True)
-        cost = run([*SYNC, "-C", str(folder)])
+        cost = from_nothing(folder)
         text = json.loads(subprocess.check_output(["lode", "-C", folder, "status", "--json"]))["bytes"] / 1e6
         figures = (text, cost.wall, cost.cpu, text / cost.wall, cost.megabytes, megabytes(folder / ".lode"))
         print(f"{folder.name:20}" + "".join(f"{x:9.1f}" for x in figures), flush=True)
@@ -41,7 +46,8 @@ def growth(*folders: str) -> None:
             for copy in [one / "0", *(ten / str(n) for n in range(10))]:
                 shutil.copytree(folder, copy, symlinks=True, ignore=shutil.ignore_patterns(".git", ".lode"))
             time.sleep(2)  # lode reads a file again while it is younger than this
-            small, large = (run([*SYNC, "-C", str(root)]) for root in (one, ten))
+            costs = side_by_side({root.name: partial(from_nothing, root) for root in (one, ten)}, GROWTH_RUNS)
+            small, large = costs["one"], costs["ten"]
             index = megabytes(ten / ".lode") / megabytes(one / ".lode")
             ratios = (large.cpu / small.cpu, large.megabytes / small.megabytes, index)
             print(f"{folder.name:20}" + "".join(f"{x:9.1f}" for x in ratios), flush=True)
