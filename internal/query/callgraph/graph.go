@@ -138,18 +138,25 @@ func (g *Graph) ends(nodes []Node, edges func(Node) []Edge, end func(Edge) (Node
 
 // testsLast orders the repository's code before its tests, and those before packages.
 func testsLast[T any](g *Graph, items []T, node func(T) Node) []T {
-	var product, tests, packages []T
-	for _, item := range items {
+	const product, tests, packages = 0, 1, 2
+	groups := lists.Map(items, func(item T) uint8 {
 		switch n := node(item); {
 		case !n.File.InRepo():
-			packages = append(packages, item)
+			return packages
 		case g.InTests(n):
-			tests = append(tests, item)
-		default:
-			product = append(product, item)
+			return tests
+		}
+		return product
+	})
+	sorted := slices.Grow([]T(nil), len(items))
+	for _, wanted := range []uint8{product, tests, packages} {
+		for i, group := range groups {
+			if group == wanted {
+				sorted = append(sorted, items[i])
+			}
 		}
 	}
-	return slices.Concat(product, tests, packages)
+	return sorted
 }
 
 // InTests reports whether n stands in a file of tests, in a test, or in a module of tests within its file, as in Rust.

@@ -20,10 +20,14 @@ type memos struct {
 	edgesIn    memo[Node, []Edge]
 	overridden memo[Node, []Edge]
 	heirs      memo[Node, []Edge]
-	bases      memo[Node, []Edge]
-	classParts memo[Node, []Node]
+	types      memo[Node, *typeNode]
 	declarable memo[Node, map[string]bool]
 	superCalls memo[Edge, bool]
+
+	// visits counts the searches of types.
+	visits int
+	// gathered is the room in which Uses works.
+	gathered []Edge
 
 	// The file that was read last is the one most likely to be wanted next.
 	textFile  corpus.File

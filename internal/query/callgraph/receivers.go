@@ -42,36 +42,57 @@ func (g *Graph) possibleReceivers(base, override Node) map[string]bool {
 
 // declarableAs names the types that an object of class, or of a subclass, may be declared as.
 func (g *Graph) declarableAs(class Node) map[string]bool {
+	names := map[string]bool{}
+	g.memo.visits++
+	var visit func(t *typeNode)
+	visit = func(t *typeNode) {
+		if t.visit == g.memo.visits {
+			return
+		}
+		t.visit = g.memo.visits
+		names[t.name] = true
+		for _, base := range g.basesOf(t) {
+			visit(base)
+		}
+	}
 	// A subclass with several bases may be declared as any of them.
-	heirs := slices.Concat(g.parts(class), g.Subtypes(class))
-	types := slices.Concat(heirs, g.supertypes(heirs))
-	names := make(map[string]bool, len(types))
-	for _, t := range types {
-		names[g.Brief(t).Name] = true
+	for _, heir := range slices.Concat(g.parts(class), g.Subtypes(class)) {
+		visit(g.typeNode(heir))
 	}
 	return names
 }
 
-// supertypes returns what any of classes inherits from, in any of its parts.
-func (g *Graph) supertypes(classes []Node) []Node {
-	findBases := func(class Node) []Edge {
-		var edges []Edge
-		for _, part := range g.parts(class) {
-			edges = append(edges, g.Own(part, facts.Inherits)...)
+// A typeNode is a class in the part of the hierarchy that a query has read. The overrides of one method share most of it.
+type typeNode struct {
+	Node
+	name string
+	// bases are those of all its parts, once hasBases is set.
+	bases    []*typeNode
+	hasBases bool
+	// visit is the number of the last search that came by.
+	visit int
+}
+
+func (g *Graph) typeNode(class Node) *typeNode {
+	return g.memo.types.get(class, func(Node) *typeNode { return &typeNode{Node: class, name: g.Brief(class).Name} })
+}
+
+func (g *Graph) basesOf(t *typeNode) []*typeNode {
+	if !t.hasBases {
+		t.hasBases = true
+		for _, part := range g.parts(t.Node) {
+			for _, e := range g.Own(part, facts.Inherits) {
+				t.bases = append(t.bases, g.typeNode(e.To))
+			}
 		}
-		return edges
 	}
-	bases := func(class Node) []Edge { return g.memo.bases.get(class, findBases) }
-	return closure(classes, bases, func(e Edge) (Node, bool) { return e.To, true })
+	return t.bases
 }
 
 // parts lists the definitions of a class that is partial or reopened, class among them.
 func (g *Graph) parts(class Node) []Node {
-	return g.memo.classParts.get(class, func(Node) []Node {
-		namesakes := g.NamedExactly(class.File.Corpus, g.Brief(class).Name)
-		others := lists.Filter(namesakes, func(n Node) bool {
-			return n != class && corpus.Dotted(g.Name(n)) == corpus.Dotted(g.Name(class))
-		})
-		return append(others, class)
+	return lists.Filter(g.NamedExactly(class.File.Corpus, g.typeNode(class).name), func(n Node) bool {
+		isBeside := n.File == class.File && g.Record(n).Parent == g.Record(class).Parent
+		return isBeside || corpus.Dotted(g.Name(n)) == corpus.Dotted(g.Name(class))
 	})
 }

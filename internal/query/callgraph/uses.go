@@ -16,7 +16,9 @@ import (
 // and then its Kind is facts.Dispatch, or where it calls a class whose
 // constructor the definition is.
 func (g *Graph) Uses(nodes []Node) []Edge {
-	var sites []Edge
+	// ordered makes a copy, so the many overrides of a method can gather their sites in one place.
+	sites := g.memo.gathered[:0]
+	defer func() { g.memo.gathered = sites }()
 	add := func(target Node, keep func(*Edge) bool) {
 		for _, e := range g.memo.edgesIn.get(target, g.In) {
 			// A package's own use of its interface says nothing about another corpus.

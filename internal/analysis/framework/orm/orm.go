@@ -81,4 +81,3 @@ func fieldOf(statement *code.Node) (name string, call *code.Node) {
 	}
 	return statement.Items[0].Name(), statement.X
 }
-
