@@ -6,6 +6,7 @@ package edges
 import (
 	"iter"
 	"slices"
+	"sort"
 
 	"github.com/zeebo/xxh3"
 
@@ -71,6 +72,7 @@ func Bound(k facts.EdgeKind) bool { return k < facts.Unbound }
 
 // A Set is what one owner holds.
 type Set struct {
+	// Edges are in the order of their lines.
 	Edges []Edge
 	// Asked holds the keys that the edges depend on. Only their upper halves are stored.
 	Asked []facts.Key
@@ -150,13 +152,15 @@ func (f *File) Edges(owner int32) []Edge {
 	return edges
 }
 
-// EdgesOnLines is Edges for the lines that wanted accepts.
-func (f *File) EdgesOnLines(owner int32, wanted func(line int32) bool) []Edge {
+// EdgesOnLines is Edges for some lines, which are distinct and rise.
+func (f *File) EdgesOnLines(owner int32, lines []int32) []Edge {
 	rows := f.edges.Slice(f.rangeOf(owner))
+	lineOf := func(i int) int32 { return int32(rows.At(i)[edgeLine]) }
 	var edges []Edge
-	for i := range rows.Len() {
-		if row := rows.At(i); wanted(int32(row[edgeLine])) {
-			edges = append(edges, f.edge(row))
+	for _, line := range lines {
+		first := sort.Search(rows.Len(), func(i int) bool { return lineOf(i) >= line })
+		for i := first; i < rows.Len() && lineOf(i) == line; i++ {
+			edges = append(edges, f.edge(rows.At(i)))
 		}
 	}
 	return edges

@@ -21,6 +21,7 @@ type memos struct {
 	overridden memo[Node, []Edge]
 	heirs      memo[Node, []Edge]
 	types      memo[Node, *typeNode]
+	bases      memo[Node, []Edge]
 	declarable memo[Node, map[string]bool]
 	superCalls memo[Edge, bool]
 

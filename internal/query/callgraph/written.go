@@ -76,7 +76,8 @@ func (g *Graph) generated(class Node, accessor string) []Node {
 
 // Supertypes returns the classes and types that n inherits from, nearest first.
 func (g *Graph) Supertypes(n Node) []Node {
-	return closure([]Node{n}, g.OutOfKind(facts.Inherits), func(e Edge) (Node, bool) { return e.To, true })
+	bases := func(class Node) []Edge { return g.memo.bases.get(class, g.OutOfKind(facts.Inherits)) }
+	return closure([]Node{n}, bases, func(e Edge) (Node, bool) { return e.To, true })
 }
 
 // CutMember splits a qualified name before its last part. owner is "" for a plain name.

@@ -5,6 +5,7 @@ package occurrence
 import (
 	"cmp"
 	"context"
+	"maps"
 	"path"
 	"path/filepath"
 	"slices"
@@ -156,15 +157,16 @@ func (f Finder) addMeanings(file corpus.File, lines []Line) {
 		line.Test = f.InTests(line.Within)
 		onLine[line.Number] = append(onLine[line.Number], line)
 	}
-	for _, n := range f.NodesIn(file)[1:] {
-		record := f.Record(n)
+	defs := f.Defs(file)
+	for i := 1; i < len(defs); i++ {
+		n, record := callgraph.Node{File: file, Def: int32(i)}, &defs[i]
 		for _, line := range onLine[record.Line] {
 			if record.Kind != facts.Text && f.IsNamed(n, line.Name) {
 				line.Defines = append(line.Defines, n)
 			}
 		}
 	}
-	for _, e := range f.EdgesOnLines(file, func(number int32) bool { return onLine[number] != nil }) {
+	for _, e := range f.EdgesOnLines(file, slices.Sorted(maps.Keys(onLine))) {
 		for _, line := range onLine[e.Line] {
 			switch {
 			case e.Kind == facts.Unbound:
