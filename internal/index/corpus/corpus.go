@@ -76,6 +76,14 @@ func (c *Corpus) locate(id int32) (*segment.Segment, int32) {
 	return c.Parts[place.Part].Segment, place.File
 }
 
+// partOf returns the part that holds an indexed file.
+func (c *Corpus) partOf(id int32) Part {
+	if c.snapshot == nil {
+		return c.Parts[0]
+	}
+	return c.Parts[c.snapshot.Entry(id).Segment.Part]
+}
+
 func (c *Corpus) len() int32 {
 	if c.snapshot == nil {
 		return c.Parts[0].Files()

@@ -159,22 +159,26 @@ const recentEnds = 64
 // A finder is Find for an end of an edge that belongs to owner.
 type finder func(owner File, id segment.NodeID) (Node, bool)
 
-// finder has a small memory, since neighbouring edges share their ends, and looks in the owner's segment first.
+// finder has a small memory, since neighbouring edges share their ends, and looks first in the owner's segment and
+// in the one that last had an end. In Linux, which has many, that takes a tenth off a context.
 func (v *View) finder(remembered int) finder {
 	recent := make([]struct {
 		id   segment.NodeID
 		node Node
 	}, remembered)
+	var lastFound File
 	return func(owner File, id segment.NodeID) (Node, bool) {
 		slot := &recent[id%segment.NodeID(len(recent))]
 		if slot.id == id {
 			return slot.node, true
 		}
-		s, file := v.Segment(owner)
-		def, ok := s.Find(id)
-		n := Node{File: owner, Def: def - s.File(file).FirstDef}
-		if !ok || s.Def(def).File != file {
+		n, ok := v.findBeside(owner, id)
+		if !ok && lastFound != (File{}) {
+			n, ok = v.findBeside(lastFound, id)
+		}
+		if !ok {
 			n, ok = v.Find(id)
+			lastFound = n.File
 		}
 		if ok {
 			slot.id, slot.node = id, n
@@ -257,4 +261,14 @@ func (v *View) Resolve(f File) edges.Set {
 		}
 	}
 	return set
+}
+
+// findBeside is Find in the segment that holds a file.
+func (v *View) findBeside(f File, id segment.NodeID) (Node, bool) {
+	part := v.Corpus(f.Corpus).partOf(f.ID)
+	def, ok := part.Find(id)
+	if !ok {
+		return Node{}, false
+	}
+	return part.node(f.Corpus, def)
 }

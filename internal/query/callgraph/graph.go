@@ -180,10 +180,7 @@ func (g *Graph) findInTests(n Node) bool {
 func (g *Graph) Peers(nodes ...Node) []Node {
 	var peers []Node
 	for _, n := range nodes {
-		for _, e := range g.Out(n) {
-			if e.Kind != facts.Registered {
-				continue
-			}
+		for _, e := range g.OutOfKind(facts.Registered)(n) {
 			for _, peer := range g.Group(e.Owner.Corpus, e.Name) {
 				if !slices.Contains(nodes, peer.From) {
 					peers = append(peers, peer.From)
