@@ -123,7 +123,7 @@ func (s *scanner) skipCode(at, stop int, isOpener *[256]bool) int {
 		}
 		return at
 	}
-	// A branch for each bracket took half of the scan of Python.
+	// A branch for each bracket took about a third of the scan of Python.
 	depth := s.depth
 	for ; at < len(text) && !isOpener[text[at]]; at++ {
 		depth = max(depth+int(depthChange[text[at]]), 0)
