@@ -26,7 +26,8 @@ var Format = blob.Format{Magic: "lodegram", Version: 2, Sections: sections}
 const (
 	// size is the number of bytes in a gram. At a fifth of the space, trigrams admit five to ten times as much.
 	size = 4
-	// There are 1<<columnBits columns.
+	// There are 1<<columnBits columns. In the same space, twice as many admit half as much for a word of five letters,
+	// but a seventh to a third more for a project's own identifiers, which are sought more often.
 	columnBits = 14
 	columns    = 1 << columnBits
 	// overlap is the number of bytes that a row repeats from the one before, and so the most of a text that is sought.
